@@ -1,0 +1,56 @@
+"""The `perceptron-course` command: finds the workflow that was asked for, and runs it.
+
+Each workflow is a module or package with `add_arguments(parser)` and `run(args)`. Its docstring is
+its `--help`. Only the one that runs is imported, since nbgrader is slow to load.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from perceptron_course import CourseError
+
+# command: (module, summary), in the order in which an instructor meets them
+COMMANDS = {
+    "demo": ("demo", "run a whole week of the course on a simulated class"),
+    "lab": ("lab", "open the lessons in JupyterLab, as a student"),
+    "init": ("init", "make a course folder of your own"),
+    "release": ("release", "turn source/ into the students' notebooks, and prove them"),
+    "handout": ("handout", "make the zip that students install from"),
+    "collect": ("collect", "put a Canvas or Moodle download, or a folder, into submitted/"),
+    "grade": ("grading", "grade submitted/ into autograded/ and the gradebook"),
+    "feedback": ("feedback", "write a feedback page for each student"),
+    "report": ("report", "write one page on how the class did"),
+    "export": ("export", "write the grades as a CSV, or into the LMS's own sheet"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="perceptron-course",
+        description="Teach the perceptron course. Run these commands in the course folder.",
+        epilog="New here? Try `perceptron-course demo`. Each command has its own --help.",
+    )
+    parser.add_argument("--version", action="version", version=version("perceptron-course"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        if name in argv[:1]:
+            workflow = import_module(f"perceptron_course.{module}")
+            command.description = workflow.__doc__
+            command.set_defaults(run=workflow.run)
+            workflow.add_arguments(command)
+    args = parser.parse_args(argv)
+    try:
+        return args.run(args) or 0
+    except (CourseError, OSError) as problem:
+        print(f"perceptron-course {argv[0]}: {problem}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,83 @@
+"""An nbgrader course folder: its settings, its assignments and where their files are."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config, ConfigFileNotFound, PyFileConfigLoader
+
+from perceptron_course import CourseError
+
+CONFIG_FILE = "nbgrader_config.py"
+
+
+class Course:
+    """The course whose `nbgrader_config.py`, or `source/`, is in `folder`."""
+
+    def __init__(self, folder: Path = Path()) -> None:
+        folder = folder.resolve()
+        self.config = _load_config(folder)
+        settings = self.config.CourseDirectory
+        settings.root = str(folder / settings.get("root", ""))
+        self.coursedir = CourseDirectory(config=self.config)
+        self.root = Path(self.coursedir.root)
+        if not (self.root / self.coursedir.source_directory).is_dir():
+            raise CourseError(
+                f"{self.root} is not a course folder: it has no "
+                f"{self.coursedir.source_directory}/. Change to your course folder, or make one "
+                "with `perceptron-course init DIR`."
+            )
+
+    def source(self, assignment: str) -> Path:
+        return self._path(self.coursedir.source_directory, ".", assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self._path(self.coursedir.release_directory, ".", assignment)
+
+    def submitted(self, assignment: str, student: str) -> Path:
+        return self._path(self.coursedir.submitted_directory, student, assignment)
+
+    def autograded(self, assignment: str, student: str) -> Path:
+        return self._path(self.coursedir.autograded_directory, student, assignment)
+
+    def feedback(self, assignment: str, student: str) -> Path:
+        return self._path(self.coursedir.feedback_directory, student, assignment)
+
+    def notebooks(self, assignment: str) -> list[Path]:
+        """The assignment's master notebooks."""
+        return sorted(self.source(assignment).glob("[!.]*.ipynb"))
+
+    def assignments(self, names: Sequence[str] = ()) -> list[str]:
+        """The named assignments, checked; all of them where none is named."""
+        known = sorted(
+            path.name for path in self.source(".").glob("[!.]*") if self.notebooks(path.name)
+        )
+        chosen = list(dict.fromkeys(Path(name).name for name in names))
+        for name in chosen:
+            if name not in known:
+                raise CourseError(
+                    f"there is no assignment called {name!r}. This course has: {', '.join(known)}."
+                )
+        return chosen or known
+
+    def gradebook(self) -> Gradebook:
+        """The gradebook, to open in a `with` statement."""
+        return Gradebook(self.coursedir.db_url, self.coursedir.course_id or "default_course")
+
+    def _path(self, step: str, student: str, assignment: str) -> Path:
+        return Path(self.coursedir.format_path(step, student, assignment))
+
+
+def _load_config(folder: Path) -> Config:
+    """The settings that `nbgrader` would see in `folder`: the nearest file has the last word."""
+    config = Config()
+    for place in [*reversed(jupyter_config_path()), str(folder)]:
+        try:
+            config.merge(PyFileConfigLoader(CONFIG_FILE, place).load_config())
+        except ConfigFileNotFound:
+            continue
+        except Exception as problem:
+            raise CourseError(f"{Path(place, CONFIG_FILE)} has an error: {problem!r}") from problem
+    return config
