@@ -1,0 +1,55 @@
+"""The perceptron course's library: the reference rule, data, pictures and checks.
+
+>>> import perceptron_lib as pl
+>>> run = pl.train(*pl.data.AND)
+>>> run.weights, run.bias
+((2.0, 1.0), -3.0)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from perceptron_lib import data
+from perceptron_lib.run import Run, Step
+from perceptron_lib.steps import error, predict, step, update, weighted_sum, with_bias_input
+from perceptron_lib.tables import forward_table
+from perceptron_lib.training import train
+
+if TYPE_CHECKING:
+    from perceptron_lib import check, drill, explore, plot
+    from perceptron_lib.check import hint
+    from perceptron_lib.estimator import Perceptron
+
+__all__ = [
+    "Perceptron",
+    "Run",
+    "Step",
+    "check",
+    "data",
+    "drill",
+    "error",
+    "explore",
+    "forward_table",
+    "hint",
+    "plot",
+    "predict",
+    "step",
+    "train",
+    "update",
+    "weighted_sum",
+    "with_bias_input",
+]
+
+_HOMES = {"Perceptron": "estimator", "hint": "check"}
+
+
+def __getattr__(name: str) -> Any:
+    """Load the rest on first use: matplotlib, ipywidgets, numba and scikit-learn are slow to import."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module
+
+
+def __dir__() -> list[str]:
+    return __all__

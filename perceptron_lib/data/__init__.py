@@ -1,0 +1,5 @@
+"""The data sets that the lessons use. Each unpacks as `X, y`."""
+
+from perceptron_lib.data.small import ADMISSIONS, AND, GATES, NAND, NOT, OR, XOR, Data, cloud
+
+__all__ = ["ADMISSIONS", "AND", "GATES", "NAND", "NOT", "OR", "XOR", "Data", "cloud"]

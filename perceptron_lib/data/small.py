@@ -1,0 +1,60 @@
+"""Made-up data, small enough to follow by hand or by eye."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from perceptron_lib import inputs
+
+
+class Data(NamedTuple):
+    """Samples, one to a row, and their labels."""
+
+    X: Sequence[Sequence[float]]
+    y: Sequence[int]
+
+
+_CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
+AND = Data(_CORNERS, (0, 0, 0, 1))
+OR = Data(_CORNERS, (0, 1, 1, 1))
+NAND = Data(_CORNERS, (1, 1, 1, 0))
+XOR = Data(_CORNERS, (0, 1, 1, 0))
+NOT = Data(((0,), (1,)), (1, 0))
+GATES = {"AND": AND, "OR": OR, "NAND": NAND, "XOR": XOR, "NOT": NOT}
+
+_REJECTED = ((2, 3), (3, 8), (4, 5), (5, 2), (1, 7), (6, 3), (4, 8), (7, 1), (5, 6))
+_ACCEPTED = ((7, 6), (9, 3), (8, 8), (6, 9), (9, 7), (8, 5), (10, 5), (7, 9), (9, 9))
+# Imaginary applicants as (test, grades), accepted when 2·test + grades − 18 ≥ 0.
+ADMISSIONS = Data(
+    tuple(x for pair in zip(_REJECTED, _ACCEPTED, strict=True) for x in pair), (0, 1) * 9
+)
+
+
+def cloud(n: int = 40, *, margin: float = 0.3, noise: float = 0, seed: int = 0) -> Data:
+    """`n` random points in the square from −2 to 2, half on each side of a line.
+
+    No point is nearer to the line than `margin` (0 to 1). Then a share `noise` (0 to 1) of the
+    labels is flipped. The line depends on `seed` alone.
+
+    >>> X, y = cloud(10)
+    >>> len(X), sum(y)
+    (10, 5)
+    """
+    n = inputs.count(n, "n")
+    for name, value in ("margin", margin), ("noise", noise):
+        if not 0 <= inputs.number(value, name) <= 1:
+            raise ValueError(f"{name} is {value}; it must be between 0 and 1.")
+    draw = random.Random(int(inputs.number(seed, "seed")))
+    angle, offset = draw.uniform(0, math.tau), draw.uniform(-0.4, 0.4)
+    y = [i % 2 for i in range(n)]
+    draw.shuffle(y)
+    X: list[tuple[float, float]] = []
+    while len(X) < n:
+        x = draw.randint(-200, 200) / 100, draw.randint(-200, 200) / 100
+        distance = math.cos(angle) * x[0] + math.sin(angle) * x[1] + offset
+        if (distance if y[len(X)] else -distance) > margin:
+            X.append(x)
+    for i in draw.sample(range(n), round(noise * n)):
+        y[i] = 1 - y[i]
+    return Data(X, y)

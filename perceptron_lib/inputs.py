@@ -1,0 +1,125 @@
+"""Reads what a caller typed as the numbers they meant (0.1 is one tenth), or says what is wrong."""
+
+import math
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+
+from perceptron_lib import rule
+
+Exact = int | Fraction
+Tie = Literal["positive", "negative", "mistake"]
+TIES = {"positive": rule.POSITIVE, "negative": rule.NEGATIVE, "mistake": rule.MISTAKE}
+
+
+def number(value: Any, name: str) -> Exact:
+    """`value` as an exact number."""
+    if type(value) is int:
+        return value
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.flat[0]
+    if isinstance(value, float | np.floating | Decimal):
+        if not math.isfinite(value):
+            shown = "NaN" if math.isnan(value) else "infinite"
+            raise ValueError(f"{name} is {shown}; it must be a finite number.")
+        return _on_paper(value if isinstance(value, float) else float(str(value)))
+    if isinstance(value, Integral | np.bool_):
+        return int(value)
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, str):
+        raise TypeError(f"{name} is the text {str(value)!r}; it must be a number.")
+    raise TypeError(f"{name} must be one number, not {value!r:.60}.")
+
+
+@lru_cache(maxsize=4096)
+def _on_paper(value: float) -> Exact:
+    """A float that could have been typed is that decimal; any other keeps its binary value."""
+    typed = f"{value:.15g}"
+    exact = Fraction(Decimal(typed)) if float(typed) == value else Fraction(value)
+    return exact.numerator if exact.denominator == 1 else exact
+
+
+def vector(values: Any, name: str) -> list[Exact]:
+    """A list, tuple or array of numbers. A 1×n or n×1 array counts."""
+    if isinstance(values, np.ndarray) and values.ndim == 2 and 1 in values.shape:
+        values = values.ravel()
+    return [number(value, f"{name}[{i}]") for i, value in enumerate(_items(values, name))]
+
+
+def table(X: Any) -> np.ndarray:
+    """The samples, one to a row, as an array of exact numbers."""
+    rows = [vector(row, f"X[{i}]") for i, row in enumerate(_items(X, "X", "rows"))]
+    for i, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise ValueError(
+                f"X is ragged: X[0] has length {len(rows[0])} but X[{i}] has length {len(row)}."
+            )
+    return np.array(rows, dtype=object)
+
+
+def label(value: Any, name: str) -> int:
+    exact = number(value, name)
+    if exact not in (0, 1):
+        advice = " Write 0 in place of −1." if exact == -1 else ""
+        raise ValueError(f"{name} is {value}; it must be 0 or 1.{advice}")
+    return int(exact)
+
+
+def labels(y: Any, rows: int) -> list[int]:
+    values = [label(value, f"y[{i}]") for i, value in enumerate(vector(y, "y"))]
+    if len(values) != rows:
+        raise ValueError(
+            f"X has {rows} rows but y has length {len(values)}; each row needs a label."
+        )
+    return values
+
+
+def weights(values: Any, features: int) -> list[Exact]:
+    w = vector(values, "weights")
+    if len(w) != features:
+        raise ValueError(
+            f"weights has length {len(w)} but a sample has length {features}; "
+            "each input needs one weight."
+        )
+    return w
+
+
+def rate(eta: Any) -> Exact:
+    exact = number(eta, "eta")
+    if exact <= 0:
+        raise ValueError(f"eta (the learning rate η) is {eta}; it must be greater than 0.")
+    return exact
+
+
+def count(value: Any, name: str) -> int:
+    exact = number(value, name)
+    if exact < 1 or exact != int(exact):
+        raise ValueError(f"{name} is {value}; it must be a whole number, 1 or more.")
+    return int(exact)
+
+
+def tie(name: str) -> int:
+    if name not in tuple(TIES):
+        raise ValueError(f"tie is {name!r}; it must be 'positive', 'negative' or 'mistake'.")
+    return TIES[name]
+
+
+def _items(values: Any, name: str, kind: str = "numbers") -> list[Any]:
+    if hasattr(values, "__array__"):  # data frames too, which otherwise yield their column names
+        values = np.asarray(values)
+        values = values.item() if values.ndim == 0 else values
+    if type(values) not in (list, tuple) and (
+        isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable)
+    ):
+        shown = f"the text {values!r:.60}" if isinstance(values, str) else f"{values!r:.60}"
+        raise TypeError(f"{name} must be a list, tuple or array of {kind}, not {shown}.")
+    items = list(values)
+    if not items:
+        raise ValueError(f"{name} is empty.")
+    return items

@@ -1,0 +1,49 @@
+"""Numbers and parameters, written as the lessons write them."""
+
+from collections.abc import Iterable, Sequence
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MOST_ENTRIES = 8
+
+
+def number(value: float) -> str:
+    """2 and −0.3, not 2.0 and -0.30000000000000004."""
+    return f"{float(value) + 0.0:.10g}".replace("-", "−")
+
+
+def factor(value: float) -> str:
+    """A number to put after a sign: a negative one gets brackets."""
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def vector(values: Iterable[float]) -> str:
+    """(1, 2)"""
+    return f"({_entries(values)})"
+
+
+def parameters(weights: Iterable[float], bias: float) -> str:
+    """(w₁, w₂; b)"""
+    return f"({_entries(weights)}; {number(bias)})"
+
+
+def weighted_sum(x: Sequence[float], weights: Sequence[float], bias: float) -> str:
+    """2·7 + 1·6 + (−18)"""
+    products = [f"{factor(w)}·{factor(value)}" for w, value in zip(weights, x, strict=True)]
+    return " + ".join([*products, factor(bias)])
+
+
+def indexed(letter: str, index: int) -> str:
+    """w₁"""
+    return letter + str(index).translate(_SUBSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    """1 epoch, 6 epochs"""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _entries(values: Iterable[float]) -> str:
+    shown = [number(value) for value in values]
+    if len(shown) > _MOST_ENTRIES:
+        shown[_MOST_ENTRIES - 2 : -1] = ["…"]
+    return ", ".join(shown)

@@ -1,0 +1,81 @@
+"""The single steps of the rule, for one sample. Each gives the answer that you get on paper."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from perceptron_lib import inputs, rule
+from perceptron_lib.inputs import Exact, Tie
+
+
+def weighted_sum(x: ArrayLike, weights: ArrayLike, bias: float) -> float:
+    """z = w·x + b.
+
+    >>> weighted_sum((1, 2), (0.5, -0.2), -0.1)
+    0.0
+    """
+    sample, w, b = _read(x, weights, bias)
+    return float(rule.weighted_sum(sample, 0, w, b))
+
+
+def step(z: float, *, tie: Tie = "positive") -> int:
+    """ŷ = 1 when z ≥ 0, and 0 otherwise. Under the other tie rules z = 0 gives 0.
+
+    >>> step(0), step(0, tie="negative")
+    (1, 0)
+    """
+    return rule.step(inputs.number(z, "z"), inputs.tie(tie))
+
+
+def predict(x: ArrayLike, weights: ArrayLike, bias: float, *, tie: Tie = "positive") -> int:
+    """The forward pass: the step of the weighted sum.
+
+    >>> predict((7, 6), (2, 1), -18)
+    1
+    """
+    sample, w, b = _read(x, weights, bias)
+    return rule.step(rule.weighted_sum(sample, 0, w, b), inputs.tie(tie))
+
+
+def error(y: int, prediction: int) -> int:
+    """e = y − ŷ.
+
+    >>> error(0, 1)
+    -1
+    """
+    return inputs.label(y, "y") - inputs.label(prediction, "prediction")
+
+
+def update(
+    x: ArrayLike,
+    y: int,
+    weights: ArrayLike,
+    bias: float,
+    eta: float = 1,
+    *,
+    tie: Tie = "positive",
+    learn_bias: bool = True,
+) -> tuple[tuple[float, ...], float]:
+    """The weights and bias after learning from one sample: w + η·e·x and b + η·e.
+
+    >>> update((4, 5), 0, (3, 4), -10, eta=0.1)
+    ((2.6, 3.5), -10.1)
+    """
+    sample, w, b = _read(x, weights, bias)
+    target = inputs.label(y, "y")
+    *_, b = rule.learn(sample, 0, target, w, b, inputs.rate(eta), inputs.tie(tie), learn_bias)
+    return tuple(map(float, w)), float(b)
+
+
+def with_bias_input(X: ArrayLike) -> list[tuple[float, ...]]:
+    """Each row with an input fixed at 1 in front, whose weight does the work of the bias.
+
+    >>> with_bias_input([(0, 1), (2, 3)])
+    [(1.0, 0.0, 1.0), (1.0, 2.0, 3.0)]
+    """
+    return [(1.0, *map(float, row)) for row in inputs.table(X)]
+
+
+def _read(x: ArrayLike, weights: ArrayLike, bias: float) -> tuple[np.ndarray, list[Exact], Exact]:
+    row = inputs.vector(x, "x")
+    sample = np.array([row], dtype=object)
+    return sample, inputs.weights(weights, len(row)), inputs.number(bias, "bias")

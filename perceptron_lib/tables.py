@@ -1,0 +1,101 @@
+"""A table that shows itself as HTML in a notebook and as aligned text in a terminal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from perceptron_lib import inputs, notation, steps
+from perceptron_lib.inputs import Tie
+
+MOST_ROWS = 40
+# See-through, so that it tints a light theme and a dark one alike.
+_MARKED = "background:rgba(230,159,0,.22);font-weight:600"
+_CELL = "text-align:right;white-space:nowrap;padding:.3em .8em"
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    marked: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """A `str` among the rows is a note that spans the table."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Row | str]
+
+    def __repr__(self) -> str:
+        rows = [Row(self.header), *self.rows]
+        columns = zip(*(row.cells for row in rows if isinstance(row, Row)), strict=True)
+        widths = [max(map(len, column)) for column in columns]
+        lines = [
+            row if isinstance(row, str) else "  ".join(map(str.rjust, row.cells, widths)).rstrip()
+            for row in rows
+        ]
+        return "\n".join(filter(None, [self.caption, *lines]))
+
+    def _repr_html_(self) -> str:
+        header = "".join(f'<th scope="col" style="{_CELL}">{escape(h)}</th>' for h in self.header)
+        return (
+            '<div style="overflow-x:auto"><table style="margin:.3em 0;font-size:inherit">'
+            '<caption style="caption-side:top;text-align:left;color:inherit;padding:.3em 0">'
+            f"{escape(self.caption)}</caption><thead><tr>{header}</tr></thead>"
+            f"<tbody>{''.join(map(self._html_row, self.rows))}</tbody></table></div>"
+        )
+
+    def _html_row(self, row: Row | str) -> str:
+        if isinstance(row, str):
+            note = f'<td colspan="{len(self.header)}" style="text-align:center">{escape(row)}</td>'
+            return f"<tr>{note}</tr>"
+        cells = "".join(f'<td style="{_CELL}">{escape(cell)}</td>' for cell in row.cells)
+        return f'<tr style="{_MARKED if row.marked else "background:none"}">{cells}</tr>'
+
+
+def shortened(count: int, noun: str) -> list[int | str]:
+    """Which of `count` rows to show: all of a few, or both ends of many around a note."""
+    if count <= MOST_ROWS:
+        return [*range(count)]
+    head, tail = 12, 8
+    note = f"… {notation.counted(count - head - tail, noun)} not shown …"
+    return [*range(head), note, *range(count - tail, count)]
+
+
+def forward_table(
+    X: ArrayLike,
+    weights: ArrayLike,
+    bias: float,
+    y: ArrayLike | None = None,
+    *,
+    tie: Tie = "positive",
+) -> Table:
+    """The forward pass for each row of `X`, written out. Given `y`, the wrong rows are marked.
+
+    >>> forward_table([(7, 6)], (2, 1), -18)
+    Forward pass with (2, 1; −18)
+         x            w·x + b  z  ŷ
+    (7, 6)  2·7 + 1·6 + (−18)  2  1
+    """
+    samples = inputs.table(X)
+    w = [float(value) for value in inputs.weights(weights, samples.shape[1])]
+    b = float(inputs.number(bias, "bias"))
+    targets = None if y is None else inputs.labels(y, len(samples))
+
+    def row(i: int) -> Row:
+        x = samples[i]
+        z, y_hat = steps.weighted_sum(x, weights, bias), steps.predict(x, weights, bias, tie=tie)
+        cells = [notation.vector(x), notation.weighted_sum(x, w, b), notation.number(z), str(y_hat)]
+        if targets is None:
+            return Row(cells)
+        wrong = y_hat != targets[i]
+        return Row([*cells, str(targets[i]), "wrong" if wrong else "right"], wrong)
+
+    return Table(
+        f"Forward pass with {notation.parameters(w, b)}",
+        ["x", "w·x + b", "z", "ŷ", *([] if targets is None else ["y", "verdict"])],
+        [i if isinstance(i, str) else row(i) for i in shortened(len(samples), "row")],
+    )
