@@ -1,0 +1,100 @@
+"""Mistakes per epoch, and the step function."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from perceptron_lib import inputs, notation, steps
+from perceptron_lib.inputs import Tie
+from perceptron_lib.plot import plane
+from perceptron_lib.plot.picture import Picture, house_style, new_figure
+from perceptron_lib.plot.style import COLOURS, FAINT, SERIES
+from perceptron_lib.run import Run
+
+
+@house_style()
+def mistakes(
+    runs: Run | ArrayLike | Mapping[Any, Run | ArrayLike], *, title: str | None = None
+) -> Picture:
+    """Mistakes per epoch, of a run or a list of counts. A dict of label → either compares them."""
+    named = runs if isinstance(runs, Mapping) else {"": runs}
+    if not named:
+        raise ValueError("The dict of runs is empty.")
+    series = {str(name): _counts(run) for name, run in named.items()}
+    longest, most = max(map(len, series.values())), max(map(max, series.values()))
+
+    figure, axes = new_figure(5.6, 3.2 if len(series) == 1 else 3.6)
+    looks = zip(cycle(SERIES), cycle("o^sDv"), cycle(["-", "--", "-.", ":"]))
+    for (name, counts), (colour, marker, dashes) in zip(series.items(), looks, strict=False):
+        axes.plot(
+            range(1, len(counts) + 1),
+            counts,
+            label=name,
+            color=colour,
+            linestyle=dashes,
+            linewidth=1.8 if len(counts) <= 40 else 1.2,
+            marker=marker,
+            markevery=1 if len(counts) <= 40 else [-1],
+            clip_on=False,
+            zorder=3,
+        )
+    axes.set(xlabel="epoch", ylabel="mistakes", ylim=(0, 1.1 * max(most, 1)))
+    axes.set_xlim(1 - max(0.4, 0.02 * longest), longest + max(0.4, 0.02 * longest))
+    axes.locator_params(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+    axes.grid(axis="y")
+    if isinstance(runs, Mapping):
+        plane.draw_key(figure, axes, columns=3 if max(map(len, series)) <= 16 else 2)
+    elif title is None:
+        title = _outcome(series[""]).capitalize()
+    axes.set_title("Mistakes per epoch" if title is None else title, parse_math=False, wrap=True)
+    told = (
+        f"{name}{': ' if name else ''}{notation.vector(counts)[1:-1]}; {_outcome(counts)}."
+        for name, counts in series.items()
+    )
+    return Picture(figure, f"Mistakes per epoch. {' '.join(told)}")
+
+
+@house_style()
+def step(*, tie: Tie = "positive") -> Picture:
+    """The step function. The filled dot is its value at z = 0."""
+    at_zero = steps.step(0, tie=tie)
+    figure, axes = new_figure(4.9, 2.6)
+    axes.axvline(0, color=FAINT, linewidth=1)
+    cases = ("z < 0", "z ≥ 0") if at_zero else ("z ≤ 0", "z > 0")
+    for y, far in (0, -3), (1, 3):
+        colour = COLOURS[y]
+        axes.plot([far, 0], [y, y], color=colour, linewidth=3)
+        fill = colour if y == at_zero else "white"
+        axes.plot(0, y, "o", markersize=10, color=colour, markerfacecolor=fill, markeredgewidth=2)
+        axes.text(
+            far / 2, y + 0.12, f"{cases[y]}, ŷ = {y}", color=colour, weight="bold", ha="center"
+        )
+    axes.set(xlim=(-3, 3), ylim=(-0.25, 1.4), yticks=[0, 1], xlabel="weighted sum z")
+    axes.set_ylabel("ŷ", rotation=0, labelpad=10)
+    axes.set_title(f"The step function: step(0) = {at_zero}")
+    alt = (
+        f"The step function: ŷ is 0 for {cases[0]} and jumps to 1 for {cases[1]}. "
+        f"At z = 0 the dot at ŷ = {at_zero} is filled and the dot at ŷ = {1 - at_zero} is open."
+    )
+    return Picture(figure, alt)
+
+
+def _counts(run: Run | ArrayLike) -> list[int]:
+    if isinstance(run, Run):
+        return run.mistakes_per_epoch
+    counts = inputs.vector(run, "mistakes")
+    for i, count in enumerate(counts):
+        if count < 0 or count != int(count):
+            raise ValueError(
+                f"mistakes[{i}] is {notation.number(float(count))}; "
+                "a count must be a whole number, 0 or more."
+            )
+    return [int(count) for count in counts]
+
+
+def _outcome(counts: list[int]) -> str:
+    if counts[-1] == 0:
+        return f"converged: epoch {counts.index(0) + 1:,} has no mistake"
+    return f"not converged: {notation.counted(counts[-1], 'mistake')} in epoch {len(counts):,}"

@@ -1,0 +1,182 @@
+"""Samples on the plane, with a perceptron's boundary."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from perceptron_lib import data, notation
+from perceptron_lib.inputs import Tie
+from perceptron_lib.plot.geometry import Point, Window, between, moved
+from perceptron_lib.plot.picture import Picture, house_style, new_figure
+from perceptron_lib.plot.scene import CLASSES, NAMES, Boundary, Samples, captions
+from perceptron_lib.plot.style import ACCENT, COLOURS, INK, MARKERS, SHADES, WRONG
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+@house_style()
+def points(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None = None,
+    bias: float = 0,
+    *,
+    names: Sequence[str] = NAMES,
+    classes: Sequence[str] = CLASSES,
+    normal: bool = False,
+    tie: Tie = "positive",
+    title: str | None = None,
+) -> Picture:
+    """The samples by class. Given `weights`: the boundary, its sides, and rings on wrong samples.
+
+    `names` label the axes and `classes` the two kinds of point. `normal=True` draws w as an arrow.
+    """
+    samples, classes = Samples(X, y, names), captions(classes, "classes", 2)
+    if weights is None and (normal or bias):
+        raise ValueError("There is no line without weights: pass them too, as in weights=(2, 1).")
+    window = Window.around(samples.points, true_angles=normal)
+    figure, axes = new_figure(4.9, 5.1 if samples.features == 2 else 2.6)
+    draw_samples(axes, samples, window, classes)
+    alt = samples.describe(classes)
+    if weights is not None:
+        boundary = Boundary.read(samples, window, weights, bias, tie)
+        draw_sides(axes, boundary)
+        draw_line(axes, boundary.ends, label="z = 0")
+        draw_rings(axes, boundary, label="wrong")
+        alt += f" {boundary.describe()}"
+        if normal and boundary.ends:
+            _draw_normal(axes, boundary)
+            alt += " The arrow w leaves the line at a right angle, toward ŷ = 1."
+        if title is None:
+            title = f"(w; b) = {boundary.parameters}: {boundary.score}"
+    axes.set_title(title or "", parse_math=False, wrap=True)
+    draw_key(figure, axes, columns=4 if len("".join(classes)) <= 18 else 2)
+    return Picture(figure, alt)
+
+
+@house_style()
+def gates(*names: str) -> Picture:
+    """The truth tables of the named gates as points, side by side: `gates("AND", "OR", "XOR")`."""
+    names = names or ("AND", "OR", "XOR")
+    chosen = [(name, Samples(*gate(name))) for name in names]
+    figure, panels = new_figure(max(2.1 * len(names), 2.6), 2.7, columns=len(names), squeeze=False)
+    for axes, (name, samples) in zip(panels.flat, chosen, strict=True):
+        draw_samples(axes, samples, Window.around(samples.points))
+        axes.set_box_aspect(1)
+        axes.set_title(name.upper(), fontweight="bold")
+    draw_key(figure, panels.flat[0], columns=2)
+    return Picture(figure, " ".join(f"{name}. {samples.describe()}" for name, samples in chosen))
+
+
+def gate(name: str) -> data.Data:
+    if not isinstance(name, str) or name.upper() not in data.GATES:
+        raise ValueError(f"{name!r:.60} is not the name of a gate: {', '.join(data.GATES)}.")
+    return data.GATES[name.upper()]
+
+
+def draw_samples(
+    axes: Axes, samples: Samples, window: Window, classes: Sequence[str] = CLASSES
+) -> None:
+    axes.set(xlim=window[:2], ylim=window[2:], box_aspect=1 if samples.features == 2 else 0.3)
+    for index, axis in enumerate((axes.xaxis, axes.yaxis)):
+        marks = samples.ticks(window, index)
+        axis.set_ticks(marks, [notation.number(mark) for mark in marks])
+    axes.set_xlabel(samples.names[0], parse_math=False)
+    if samples.features == 2:
+        upright = len(samples.names[1]) <= 2
+        axes.set_ylabel(
+            samples.names[1], parse_math=False, rotation=0 if upright else 90, labelpad=10
+        )
+    axes.grid(color=INK, alpha=0.08)
+    axes.spines[:].set_visible(True)
+    for label in 0, 1:
+        if chosen := samples.of_class(label):
+            size = samples.mark_size * (1.15 if label else 1)  # a triangle looks smaller
+            _draw_marks(axes, chosen, MARKERS[label], size, COLOURS[label], "white", classes[label])
+
+
+def draw_sides(axes: Axes, boundary: Boundary) -> None:
+    for side, outline in boundary.sides().items():
+        axes.fill(*zip(*outline, strict=True), color=SHADES[side], linewidth=0, zorder=0)
+    for label in boundary.labels():
+        axes.text(
+            *label.at,
+            label.text,
+            color=COLOURS[label.prediction],
+            fontweight="bold",
+            ha="right" if label.on_right else "left",
+            va="center",
+        )
+
+
+def draw_line(axes: Axes, ends: list[Point], **look: Any) -> None:
+    if ends:
+        axes.plot(*zip(*ends, strict=True), **{"color": INK, "linewidth": 2, **look})
+
+
+def draw_rings(axes: Axes, boundary: Boundary, label: str = "") -> None:
+    if wrong := boundary.wrong:
+        _draw_marks(axes, wrong, "o", 1.9 * boundary.samples.mark_size, "none", WRONG, label)
+
+
+def draw_key(figure: Figure, axes: Axes, columns: int) -> None:
+    key = figure.legend(
+        *axes.get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=columns,
+        columnspacing=1.2,
+        handlelength=1.6,
+        handletextpad=0.7,
+        markerscale=0.8,
+    )
+    for text in key.get_texts():
+        text.set_parse_math(False)
+
+
+def draw_arrow(axes: Axes, start: Point, end: Point, colour: str) -> None:
+    look = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
+    axes.annotate("", end, start, arrowprops={**look, "mutation_scale": 15}, zorder=2.5)
+
+
+def _draw_marks(
+    axes: Axes, where: list[Point], marker: str, size: float, fill: str, edge: str, label: str
+) -> None:
+    axes.plot(
+        *zip(*where, strict=True),
+        linestyle="",
+        marker=marker,
+        markersize=size,
+        markerfacecolor=fill,
+        markeredgecolor=edge,
+        markeredgewidth=size / 12,
+        label=label,
+        zorder=3,
+    )
+
+
+def _draw_normal(axes: Axes, boundary: Boundary) -> None:
+    """The arrow shows the direction of w, from the place on the line where it covers least."""
+    window, outward = boundary.window, boundary.line.direction
+    along, length = (-outward[1], outward[0]), 0.17 * (window.right - window.left)
+
+    def clearance(foot: Point) -> float:
+        path = [window.fractions(moved(foot, outward, length * k)) for k in (0.2, 0.7, 1.25)]
+        others = [window.fractions(point) for point in boundary.samples.points]
+        to_edge = min(min(*p, 1 - p[0], 1 - p[1]) for p in path)
+        return min(to_edge - 0.05, *(math.dist(p, other) for p in path for other in others))
+
+    start, end = boundary.ends
+    foot = max((between(start, end, k / 20) for k in range(4, 17)), key=clearance)
+    draw_arrow(axes, foot, moved(foot, outward, length), ACCENT)
+    name = moved(foot, outward, 1.2 * length)
+    axes.text(*name, "w", color=ACCENT, size=12, weight="bold", ha="center", va="center")
+    side = 0.18 * length
+    square = [moved(foot, along, side), moved(foot, outward, side)]
+    square.insert(1, moved(square[0], outward, side))
+    draw_line(axes, square, color=ACCENT, linewidth=1)

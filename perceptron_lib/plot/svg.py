@@ -1,0 +1,37 @@
+"""SVG, written as text: quick enough to follow a slider."""
+
+from collections.abc import Iterable
+from html import escape
+
+from perceptron_lib.plot.geometry import Point
+from perceptron_lib.plot.style import INK
+
+
+def document(width: int, height: int, alt: str, parts: Iterable[str]) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="pl-picture" role="img" '
+        f'aria-label="{escape(alt)}" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="DejaVu Sans,Verdana,sans-serif" '
+        f'font-size="13" fill="{INK}">'
+        f"{shape('rect', width=width, height=height, fill='white')}{''.join(parts)}</svg>"
+    )
+
+
+def shape(tag: str, content: str = "", **attributes: object) -> str:
+    """An element. An underscore in an attribute's name stands for a hyphen."""
+    written = "".join(
+        f' {name.replace("_", "-")}="{round(value, 1) if isinstance(value, float) else value}"'
+        for name, value in attributes.items()
+    )
+    return f"<{tag}{written}>{content}</{tag}>"
+
+
+def text(at: Point, words: str, anchor: str = "middle", **attributes: object) -> str:
+    x, y = at
+    return shape("text", escape(words), x=x, y=y, dy=".35em", text_anchor=anchor, **attributes)
+
+
+def path(points: Iterable[Point], **attributes: object) -> str:
+    """Straight lines through the points: a stroke, or with `fill` a polygon."""
+    listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return shape("polyline", "", **{"points": listed, "fill": "none", **attributes})
