@@ -1,5 +1,18 @@
 """The data sets that the lessons use. Each unpacks as `X, y`."""
 
+from perceptron_lib.data.real import digits, penguins
 from perceptron_lib.data.small import ADMISSIONS, AND, GATES, NAND, NOT, OR, XOR, Data, cloud
 
-__all__ = ["ADMISSIONS", "AND", "GATES", "NAND", "NOT", "OR", "XOR", "Data", "cloud"]
+__all__ = [
+    "ADMISSIONS",
+    "AND",
+    "GATES",
+    "NAND",
+    "NOT",
+    "OR",
+    "XOR",
+    "Data",
+    "cloud",
+    "digits",
+    "penguins",
+]

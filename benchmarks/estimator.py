@@ -1,0 +1,166 @@
+"""Times pl.Perceptron beside scikit-learn's Perceptron, and prints Markdown tables.
+
+Both get the same float64 rows, the same rule (tie="mistake") and the same number of epochs, with
+their input checks, on one thread. A figure is the best of several rounds, taken in turns.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numba
+import numpy as np
+from sklearn.datasets import load_digits, load_iris
+from sklearn.linear_model import Perceptron as TheirPerceptron
+from threadpoolctl import threadpool_limits
+
+import perceptron_lib as pl
+
+EPOCHS = 10
+SHAPES = [(20_000, 2), (20_000, 20), (20_000, 100), (200_000, 10), (1_000_000, 30), (30_000, 784)]
+FIRST_CALL = """
+import time, {module}
+start = time.perf_counter()
+model = {model}
+imported = time.perf_counter()
+model.fit([[0, 0], [1, 1]], [0, 1]).predict([[1, 1]])
+print(imported - start, time.perf_counter() - imported)
+"""
+
+
+def best(rounds: int, *calls: Callable[[], object]) -> list[float]:
+    """The shortest time of each call, in milliseconds."""
+
+    def once(call: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        call()
+        return 1000 * (time.perf_counter() - start)
+
+    return np.min([[once(call) for call in calls] for _ in range(rounds)], axis=0).tolist()
+
+
+@numba.njit(fastmath=True)
+def add_up(values: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
+
+
+def reading_time(X: np.ndarray, rounds: int) -> float:
+    """Reading X once an epoch, by the quicker of a compiled sum and BLAS."""
+    flat = X.ravel()
+    return EPOCHS * min(best(3 * rounds, lambda: add_up(flat), lambda: flat @ flat))
+
+
+def labelled(X: np.ndarray, classes: int, noise: float) -> np.ndarray:
+    """Labels from random hyperplanes, of which a share `noise` is then changed."""
+    random = np.random.default_rng(classes)
+    y = (X @ random.normal(size=(X.shape[1], classes))).argmax(axis=1)
+    changed = random.random(len(y)) < noise
+    return (y + changed * random.integers(1, classes, len(y))) % classes
+
+
+def compare(X: np.ndarray, y: np.ndarray, epochs: int, shuffle: bool, rounds: int) -> list[str]:
+    """The epochs, then both times and their ratio for fit and for predict."""
+    ours = pl.Perceptron(max_epochs=epochs, shuffle=shuffle, tie="mistake").fit(X, y)
+    theirs = TheirPerceptron(max_iter=ours.n_iter_, tol=None, shuffle=shuffle)
+    cells = [str(ours.n_iter_)]
+    for method, arguments in ("fit", (X, y)), ("predict", (X,)):
+        calls = [partial(getattr(model, method), *arguments) for model in (ours, theirs)]
+        mine, other = best(rounds, *calls)
+        cells += [f"{mine:,.2f}", f"{other:,.2f}", f"{other / mine:.1f}x"]
+    return cells
+
+
+def python(code: str, **environment: str) -> str:
+    usual = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.check_output([sys.executable, "-c", code], env=usual | environment, text=True)
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+TIMES = ["epochs", "fit", "theirs", "gain", "predict", "theirs", "gain"]
+
+
+def small_data() -> None:
+    heading("Small data, up to 100 epochs (ms)", "data", *TIMES)
+    sets = {
+        "AND": pl.data.AND,
+        "XOR": pl.data.XOR,
+        "penguins": pl.data.penguins(),
+        "iris": load_iris(return_X_y=True),
+        "digits": load_digits(return_X_y=True),
+    }
+    for name, (X, y) in sets.items():
+        rows = np.ascontiguousarray(X, dtype=float)
+        row(f"{name}, {len(X):,} × {len(X[0])}", *compare(rows, np.array(y), 100, False, 15))
+
+
+def large_data(shapes: list[tuple[int, int]]) -> None:
+    cases = [
+        ("2, separable", 2, 0, False),
+        ("2, 10% noise", 2, 0.1, False),
+        ("2, 10% noise, shuffled", 2, 0.1, True),
+        ("2, random labels", 2, 0.5, False),
+        ("10, no noise", 10, 0, False),
+        ("10, 10% noise", 10, 0.1, False),
+    ]
+    heading("Large data (ms)", "X", "classes", *TIMES, "reading X")
+    for shape in shapes:
+        X = np.random.default_rng(0).normal(size=shape)
+        size = f"{shape[0]:,} × {shape[1]} ({X.nbytes / 1e6:,.1f} MB)"
+        for name, classes, noise, shuffle in cases:
+            rounds = 9 if X.size * classes < 10**7 else 2
+            cells = compare(X, labelled(X, classes, noise), EPOCHS, shuffle, rounds)
+            row(size, name, *cells, f"{reading_time(X, rounds):,.2f}")
+
+
+def first_call() -> None:
+    heading("The first call in a new process (s)", "", "imports", "first fit and predict")
+    ours = FIRST_CALL.format(module="perceptron_lib", model="perceptron_lib.Perceptron()")
+    theirs = FIRST_CALL.format(
+        module="numpy, importlib",
+        model="importlib.import_module('sklearn.linear_model').Perceptron()",
+    )
+    with tempfile.TemporaryDirectory() as cache:
+        for name, code in ("compiling", ours), ("from the cache", ours), ("scikit-learn", theirs):
+            seconds = python(code, NUMBA_CACHE_DIR=cache).split()
+            row(name, *(f"{float(value):.3f}" for value in seconds))
+
+
+def import_time(rounds: int) -> None:
+    heading("Import in a new process (ms)", "perceptron_lib", "numpy", "ratio")
+    code = "import time; start = time.perf_counter(); import {}; print(time.perf_counter() - start)"
+    names = "perceptron_lib", "numpy"
+    times = [[float(python(code.format(name))) for name in names] for _ in range(rounds)]
+    ours, numpy = 1000 * np.min(times, axis=0)
+    row(f"{ours:.0f}", f"{numpy:.0f}", f"{ours / numpy:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="leave out the largest data")
+    quick = parser.parse_args().quick
+    with threadpool_limits(1):
+        small_data()
+        large_data(SHAPES[:2] if quick else SHAPES)
+    first_call()
+    import_time(3 if quick else 15)
+
+
+if __name__ == "__main__":
+    main()
