@@ -16,7 +16,10 @@ def read_only(values: np.ndarray, dtype: type) -> np.ndarray:
 
 
 def column(y: Any, rows: int) -> np.ndarray:
-    if not (type(y) is np.ndarray and y.ndim == 1):
+    if y is None:
+        raise ValueError("Training requires y to be passed, but the target y is None.")
+    y = np.asarray(y)
+    if y.ndim != 1:
         y = column_or_1d(y, warn=True)
     if len(y) != rows:
         raise ValueError(f"X has {rows} rows but y has length {len(y)}; each row needs a label.")
@@ -29,6 +32,8 @@ def encode(y: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray, np.nd
         labels, numbers = y, np.flatnonzero(np.bincount(y))
         found = numbers.astype(y.dtype)
     else:
+        if y.dtype == object and None in y:
+            raise ValueError("y has a missing label (None). Drop that row, or fill in the label.")
         assert_all_finite(y, input_name="y")
         check_classification_targets(y)
         found = np.unique(y)

@@ -53,6 +53,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):
     ['yes', 'no']
     """
 
+    classes_: np.ndarray
+
     def __init__(
         self,
         eta: float = 1,

@@ -12,7 +12,11 @@ from perceptron_lib import rule
 
 # Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
 # The loops allocate nothing, so they do without reference counts.
-_OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "fastmath": {"reassoc", "contract"},
+    "error_model": "numpy",
+    "_nrt": False,
+}
 
 helper = register_jitable(forceinline=True, **_OPTIONS)
 for function in rule.weighted_sum, rule.step, rule.learn:
@@ -27,8 +31,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         return njit(nogil=True, **_OPTIONS)(function)
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
     """Tell the processor that the byte at `offset` of `array` will be read soon. Reads nothing."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -40,3 +43,6 @@ def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
         builder.call(hint, [address, to_read, keep_close, as_data])
 
     return types.void(array, types.intp), emit
+
+
+prefetch: Callable[..., None] = intrinsic(_prefetch)

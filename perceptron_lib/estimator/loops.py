@@ -19,7 +19,7 @@ from perceptron_lib.estimator.compiler import compiled, helper, prefetch
 LAST, POCKET, AVERAGED = 0, 1, 2
 
 _BLOCK_BYTES = 2**17  # of X: every neuron sees a block while it is still in the processor's cache
-_AHEAD_BYTES = 2**12  # of X: how far ahead shuffled rows are fetched
+_AHEAD_BYTES = 2**13  # of X: how far ahead rows are fetched
 _POCKET_ROWS = 2000  # up to here every update is tried for the pocket, which costs rows² an epoch
 _POCKET_LOOKS = 100  # an epoch, on more rows than that
 
@@ -82,9 +82,11 @@ def _learn_block(
 ) -> int:
     """Show neuron `k` the rows at these positions of the epoch. Returns its mistakes."""
     w, b, mistakes = memory.current[k, : X.shape[1]], memory.current[k, -1], 0
-    ahead = np.uintp(min(2 + _AHEAD_BYTES // X.strides[0], 32))
+    ahead = np.uintp(min(1 + _AHEAD_BYTES // X.strides[0], 32))
+    # The processor fetches ahead well enough by itself in a small table, or along a long row.
+    streaming = k == 0 and X.size >= 2**22 and X.strides[0] <= _AHEAD_BYTES // 2
     for position in range(np.uintp(start), np.uintp(stop)):  # type: ignore[call-overload]
-        i = position
+        i: Any = position
         if how.shuffle:
             i = np.uintp(order[position])
             if position + ahead < np.uintp(len(order)):
@@ -92,6 +94,9 @@ def _learn_block(
                 prefetch(y, soon * y.strides[0])
                 for byte in range(0, X.strides[0] + 56, 64):
                     prefetch(X, soon * X.strides[0] + byte)
+        elif streaming:
+            for byte in range(0, X.strides[0], 64):
+                prefetch(X, np.intp(position) * X.strides[0] + _AHEAD_BYTES + byte)
         z, _, e, b = rule.learn(X, i, int(y[i] == own), w, b, how.eta, how.tie, how.learn_bias)
         if not math.isfinite(z):  # any NaN or infinity in X ends up here: X needs no other check
             raise FloatingPointError
