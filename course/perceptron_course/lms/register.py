@@ -1,0 +1,92 @@
+"""The course's memory of who is who in the LMS, and of what `collect` has taken from each."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from nbgrader.api import Gradebook, Student
+
+from perceptron_course import CourseError
+from perceptron_course.folder import Course
+from perceptron_course.lms.people import Person
+
+FORMAT = 1
+
+
+@dataclass
+class Receipt:
+    """What the LMS has said about one student's work on one assignment."""
+
+    participant: str = ""
+    moodle_folder: str = ""
+    late: bool = False
+    time: str = ""
+    sequence: dict[str, int] = field(default_factory=dict)  # see HandIn.sequence
+    digest: str = ""
+    earlier: list[str] = field(default_factory=list)  # the digests of earlier submissions
+
+
+class Register:
+    """`collected/register.json`. Grades are not here: they stay in nbgrader's gradebook."""
+
+    def __init__(self, course: Course) -> None:
+        self.folder = course.root / "collected"
+        self.path = self.folder / "register.json"
+        self.students: dict[str, Person] = {}
+        self.receipts: dict[str, dict[str, Receipt]] = defaultdict(dict)
+        self._saved = self.path.read_bytes() if self.path.exists() else None
+        if self._saved is None:
+            return
+        try:
+            stored = json.loads(self._saved)
+            if stored["format"] > FORMAT:
+                raise CourseError(
+                    f"a newer perceptron-course wrote {self.path}. Upgrade this one to go on."
+                )
+            self.students = {key: Person(**person) for key, person in stored["students"].items()}
+            for assignment, receipts in stored["receipts"].items():
+                self.receipts[assignment] = {key: Receipt(**r) for key, r in receipts.items()}
+        except (ValueError, LookupError, TypeError, AttributeError) as problem:
+            raise CourseError(
+                f"{self.path} is damaged ({problem}). Restore it from a backup, or delete it and "
+                "collect each download again with --roster."
+            ) from problem
+
+    def receipt(self, assignment: str, student: str) -> Receipt:
+        return self.receipts[assignment].setdefault(student, Receipt())
+
+    def known(self, gradebook: Gradebook, assignment: str) -> dict[str, Person]:
+        """Everyone in the gradebook or the register, with their ids for this assignment."""
+        known = {}
+        for student in gradebook.db.query(Student):
+            name = " ".join(filter(None, [student.first_name, student.last_name]))
+            ids = {"email": student.email, "lms": student.lms_user_id}
+            known[student.id] = Person(name, {kind: ids[kind] for kind in ids if ids[kind]})
+        for key, person in self.students.items():
+            ours = known.get(key, Person())
+            known[key] = Person(person.name or ours.name, ours.ids | person.ids)
+        for key, receipt in self.receipts[assignment].items():
+            if receipt.participant:
+                known.setdefault(key, Person()).ids["participant"] = receipt.participant
+        return known
+
+    def participants(self, assignment: str) -> dict[str, str]:
+        """The name that goes with each of Moodle's participant ids for this assignment."""
+        return {
+            receipt.participant: self.students.get(student, Person()).name
+            for student, receipt in self.receipts[assignment].items()
+            if receipt.participant
+        }
+
+    def save(self) -> None:
+        receipts = {assignment: held for assignment, held in self.receipts.items() if held}
+        stored = {"format": FORMAT, "students": self.students, "receipts": receipts}
+        data = json.dumps(stored, default=vars, sort_keys=True, ensure_ascii=False).encode()
+        if data == self._saved:
+            return
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / ".gitignore").write_text("# Students' work and identities\n*\n")
+        draft = self.path.with_suffix(".part")
+        draft.write_bytes(data)
+        draft.replace(self.path)
+        self._saved = data

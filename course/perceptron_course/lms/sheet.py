@@ -1,0 +1,115 @@
+"""What Canvas's gradebook and Moodle's grading worksheet have in common."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from perceptron_course import CourseError
+from perceptron_course.lms.people import Person
+
+NUMBER = re.compile(r"\d+([.,' \xa0\u202f]\d{3})*([.,]\d+)?")
+_MANGLED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+
+
+@dataclass
+class Row:
+    """One student's row. `cells` is the sheet's own list, so a change to it is written out."""
+
+    person: Person
+    cells: list[str]
+    late: bool = False
+    draft: bool = False
+    locked: bool = False
+    submitted: str = ""  # the time, as the sheet spells it
+
+
+class Sheet:
+    """The table from the header down, every cell as it was, and the students in it."""
+
+    lms = ""
+
+    def __init__(self, path: Path, table: list[list[str]]) -> None:
+        self.path, self.table, self.header = path, table, table[0]
+        self.headings = [heading(cell) for cell in self.header]
+        self.body = [cells for cells in table[1:] if any(map(str.strip, cells))]
+        for cells in self.body:
+            if any(map(str.strip, cells[len(self.header) :])):
+                raise self.error(
+                    f"the row that begins {cells[0]!r} has more cells than the header, so its "
+                    "columns cannot be trusted"
+                )
+            cells += [""] * (len(self.header) - len(cells))
+        self.body = [cells for cells in self.body if cells != self.header]
+        self.rows: list[Row] = []
+
+    def grade_columns(self) -> list[int]:
+        """The columns that can take an assignment's grades."""
+        raise NotImplementedError
+
+    def maximum(self, column: int, row: Row) -> float:
+        """What the grade in this cell is out of."""
+        raise NotImplementedError
+
+    def column(self, *names: str) -> int | None:
+        """The column with the first of these headings that the sheet has."""
+        for name in names:
+            if self.headings.count(name) > 1:
+                raise self.error(f"two columns are headed {name!r}")
+            if name in self.headings:
+                return self.headings.index(name)
+        return None
+
+    def error(self, cause: str) -> CourseError:
+        return CourseError(f"{self.path}: {cause}. Download the sheet from {self.lms} again.")
+
+    def _points(self, text: str, column: int) -> float:
+        text, title = text.strip(), self.header[column]
+        if re.fullmatch(r"[1-9][.,]000|[1-9]\d?,\d{3}", text):
+            raise CourseError(
+                f"{self.path}: {title!r} is out of {text}, which can be read in two ways. "
+                "Write it without a thousands separator, and with at most two decimals."
+            )
+        if not (points := number(text)):
+            raise CourseError(
+                f"{self.path}: the sheet does not say how many points {title!r} is out of (it has "
+                f"{text!r}). Give the assignment points in {self.lms}, and download the sheet again."
+            )
+        return points
+
+
+def heading(text: str) -> str:
+    return " ".join(text.replace("_", " ").casefold().split())
+
+
+def cell(cells: list[str], column: int | None) -> str:
+    return "" if column is None else " ".join(cells[column].split())
+
+
+def identities(cells: list[str], **columns: int | None) -> dict[str, str]:
+    """The ids in a row, by kind, without those that a spreadsheet has rounded to 1.2E+11."""
+    found = {
+        kind: re.sub(r"^'?(\d+)([.,]0{1,2})?$", r"\1", cell(cells, column))
+        for kind, column in columns.items()
+    }
+    return {kind: text for kind, text in found.items() if text and not _MANGLED.fullmatch(text)}
+
+
+def number(text: str) -> float | None:
+    """A number with a decimal point or a decimal comma: the last mark is the decimal one."""
+    if not NUMBER.fullmatch(text := text.strip()):
+        return None
+    whole, decimals = re.split(r"[.,](?=\d+$)|$", text, maxsplit=1)
+    return float(f"{re.sub(r'[^0-9]', '', whole)}.{decimals}")
+
+
+def moment(text: str) -> datetime | None:
+    """The date and time that `text` spells, unless it is partial, foreign or has two readings."""
+    from dateutil.parser import parse
+
+    try:
+        one = parse(text, default=datetime(2000, 1, 1, 0))
+        other = parse(text, default=datetime(2004, 3, 3, 3), dayfirst=not text[:4].isdecimal())
+    except (ValueError, OverflowError):
+        return None
+    return one if one == other else None

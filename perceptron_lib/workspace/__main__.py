@@ -1,0 +1,33 @@
+"""Open the lessons in JupyterLab. New and updated lessons are brought in, and your answers kept."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from perceptron_lib import workspace
+
+parser = argparse.ArgumentParser(
+    prog="python -m perceptron_lib.workspace",
+    description=__doc__,
+    epilog="Any other option, such as --no-browser or --port 8890, goes to JupyterLab.",
+    allow_abbrev=False,
+)
+parser.add_argument(
+    "--work",
+    type=Path,
+    default=workspace.WORK,
+    metavar="DIR",
+    help="the folder that holds your work (default: %(default)s)",
+)
+parser.add_argument(
+    "--lessons",
+    type=Path,
+    default=Path(__file__).parents[1] / "release",
+    metavar="DIR",
+    help="a folder of released lessons (default: those that the handout installed)",
+)
+args, lab_arguments = parser.parse_known_args()
+try:
+    workspace.start(args.lessons, args.work, lab_arguments)
+except OSError as problem:
+    sys.exit(str(problem))

@@ -1,0 +1,81 @@
+"""Copies lessons into a working folder, and brings in their updates without losing any work."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+import nbformat
+
+from perceptron_lib.workspace.merging import merge
+
+BACKUPS = "backups"
+# Each file as it was last handed over, which tells the student's changes from the instructor's.
+_ORIGINALS = ".originals"
+
+
+def refresh(lessons: Path, work: Path) -> list[str]:
+    """Bring `work` up to date with the released `lessons`. Returns what to tell the student."""
+    if not any(lessons.glob("[!.]*/*.ipynb")):
+        raise FileNotFoundError(
+            f"There are no lessons in {lessons}. Install your course's handout, or name the "
+            "folder that holds the released lessons."
+        )
+    if work.resolve().is_relative_to(lessons.resolve()):
+        raise FileExistsError(f"{work} holds the lessons themselves. Choose another folder.")
+    news = []
+    for path in sorted(lessons.glob("*/**/*")):
+        name = path.relative_to(lessons)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            news += _take(path.read_bytes(), name, work)
+    return news
+
+
+def _take(new: bytes, name: Path, work: Path) -> Iterator[str]:
+    target, original = work / name, work / _ORIGINALS / name
+    mine, old = (path.read_bytes() if path.exists() else None for path in (target, original))
+    if mine is None:
+        _write(target, new)
+        yield f"Added {name}"
+    elif new in (old, mine):
+        pass
+    elif mine == old:
+        _write(target, new)
+        yield f"Updated {name}"
+    elif (merged := _merged(mine, old, new) if name.suffix == ".ipynb" else None) is None:
+        beside = _unused(target, "new")
+        _write(beside, new)
+        yield f"{name} has been updated, but yours cannot be merged with it. See {beside}."
+    else:
+        backup = _unused(work / BACKUPS / name, "backup")
+        _write(backup, mine)
+        _write(target, merged[0])
+        yield f"Updated {name}, with your answers and your own cells. Your last copy is {backup}."
+        yield from (f"  {remark}" for remark in merged[1])
+    if new != old:
+        _write(original, new)
+
+
+def _merged(mine: bytes, old: bytes | None, new: bytes) -> tuple[bytes, list[str]] | None:
+    """The merged notebook and remarks on it, or None if one of the three is damaged."""
+
+    def read(data: bytes) -> nbformat.NotebookNode:
+        return nbformat.reads(data.decode("utf-8-sig"), as_version=4)
+
+    try:
+        notebook, remarks = merge(read(mine), read(old) if old else None, read(new))
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        return None
+    return f"{nbformat.writes(notebook)}\n".encode(), remarks
+
+
+def _unused(path: Path, label: str) -> Path:
+    names = (path.with_stem(f"{path.stem}-{label}-{n}") for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(data)
+    draft.replace(path)
