@@ -1,0 +1,1 @@
+"""Grade submitted/ into autograded/ and the gradebook."""

@@ -1,0 +1,52 @@
+"""The files in a folder that a student, or a student's code, has filled."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+Files = dict[str, Path]  # by their path inside the folder, written with /
+
+LITTER = ("__MACOSX", "._*", ".DS_Store", "__pycache__", ".git", ".venv")
+
+
+def list_files(folder: Path, ignore: Sequence[str] = ()) -> Files:
+    """The regular files under `folder`. Links are left out: they could point anywhere."""
+    found: Files = {}
+    folders = [(folder, "")] if folder.is_dir() else []
+    for place, prefix in folders:
+        for name in sorted(os.listdir(place)):  # noqa: PTH208
+            if any(fnmatch(name, pattern) for pattern in (*LITTER, *ignore)):
+                continue
+            path = place / name
+            mode = path.lstat().st_mode
+            if stat.S_ISDIR(mode):
+                folders.append((path, f"{prefix}{name}/"))
+            elif stat.S_ISREG(mode):
+                found[prefix + name] = path
+    return found
+
+
+def list_source(folder: Path, ignore: Sequence[str]) -> Files:
+    """The files of an assignment's source, where the instructor's links to files do count."""
+    links = {
+        path.relative_to(folder).as_posix(): path
+        for path in sorted(folder.rglob("*"))
+        if path.is_symlink() and path.is_file()
+    }
+    return list_files(folder, ignore) | links
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def digest_files(files: Mapping[str, Path]) -> str:
+    """A digest of the files' names and contents."""
+    contents = []
+    for name, path in files.items():
+        with path.open("rb") as file:
+            contents.append((name, hashlib.file_digest(file, "sha256").hexdigest()))
+    return digest(sorted(contents))

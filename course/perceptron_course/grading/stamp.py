@@ -1,0 +1,26 @@
+"""A released notebook lists its questions, so that one added later is told from one deleted."""
+
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+KEY = "perceptron_course"
+
+
+class ListQuestions(NbGraderPreprocessor):
+    """A step of `generate_assignment` that writes the answer cells' ids into the metadata."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        answers = [cell.metadata.nbgrader.grade_id for cell in nb.cells if utils.is_solution(cell)]
+        nb.metadata[KEY] = {"format": 1, "answers": answers}
+        return nb, resources
+
+
+def listed_answers(notebook: NotebookNode) -> list[str] | None:
+    """The answer cells that this copy of the notebook was released with, if it says."""
+    match notebook.metadata.get(KEY):
+        case {"answers": list(answers)}:
+            return answers
+    return None
