@@ -81,7 +81,8 @@ class Window(NamedTuple):
 
     def ends(self, line: Line) -> list[Point]:
         """Where the line enters and leaves the view; empty if it does not cross it."""
-        return self._cut(line, 1)[1]
+        crossings = self._cut(line, 1)[1]
+        return crossings if len(set(crossings)) == 2 else []
 
     def _cut(self, line: Line, sign: int) -> tuple[list[Point], list[Point]]:
         corners = [self.at(0, 0), self.at(1, 0), self.at(1, 1), self.at(0, 1)]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from perceptron_lib import inputs, notation
 from perceptron_lib.plot import plane
 from perceptron_lib.plot.geometry import Line, Point, Window, between, on_plane
-from perceptron_lib.plot.picture import Picture, house_style, new_figure
+from perceptron_lib.plot.picture import Picture, house_style
 from perceptron_lib.plot.scene import Boundary, Samples
 from perceptron_lib.plot.style import COLOURS, INK, MUTED
 from perceptron_lib.training import train
@@ -42,8 +42,7 @@ def update(
 
     last = len(states) - 1
     listed = range(last + 1) if last < _MOST_NUMBERED else (0, last)
-    height = (4.9 if samples.features == 2 else 2.5) + 0.22 * len(listed)
-    figure, axes = new_figure(4.9, height)
+    figure, [axes] = plane.new_planes(samples, title_rows=2, key_rows=len(listed))
     plane.draw_samples(axes, samples, window, classes=("", ""))
     plane.draw_sides(axes, boundaries[-1])
     plane.draw_rings(axes, boundaries[-1])

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_ONE_INPUT_DEPTH = 0.3
+
 
 @house_style()
 def points(
@@ -41,7 +43,9 @@ def points(
     if weights is None and (normal or bias):
         raise ValueError("There is no line without weights: pass them too, as in weights=(2, 1).")
     window = Window.around(samples.points, true_angles=normal)
-    figure, axes = new_figure(4.9, 5.1 if samples.features == 2 else 2.6)
+    columns = 4 if len("".join(classes)) <= 18 else 2
+    title_rows = math.ceil(len(title or "") / 50) if weights is None or title is not None else 1
+    figure, [axes] = new_planes(samples, title_rows=title_rows, key_rows=4 // columns)
     draw_samples(axes, samples, window, classes)
     alt = samples.describe(classes)
     if weights is not None:
@@ -56,7 +60,7 @@ def points(
         if title is None:
             title = f"(w; b) = {boundary.parameters}: {boundary.score}"
     axes.set_title(title or "", parse_math=False, wrap=True)
-    draw_key(figure, axes, columns=4 if len("".join(classes)) <= 18 else 2)
+    draw_key(figure, axes, columns)
     return Picture(figure, alt)
 
 
@@ -65,12 +69,12 @@ def gates(*names: str) -> Picture:
     """The truth tables of the named gates as points, side by side: `gates("AND", "OR", "XOR")`."""
     names = names or ("AND", "OR", "XOR")
     chosen = [(name, Samples(*gate(name))) for name in names]
-    figure, panels = new_figure(max(2.1 * len(names), 2.6), 2.7, columns=len(names), squeeze=False)
-    for axes, (name, samples) in zip(panels.flat, chosen, strict=True):
+    figure, panels = new_planes(Samples(*data.AND), side=1.5, count=len(names))
+    for axes, (name, samples) in zip(panels, chosen, strict=True):
         draw_samples(axes, samples, Window.around(samples.points))
         axes.set_box_aspect(1)
         axes.set_title(name.upper(), fontweight="bold")
-    draw_key(figure, panels.flat[0], columns=2)
+    draw_key(figure, panels[0], columns=2)
     return Picture(figure, " ".join(f"{name}. {samples.describe()}" for name, samples in chosen))
 
 
@@ -80,10 +84,28 @@ def gate(name: str) -> data.Data:
     return data.GATES[name.upper()]
 
 
+def new_planes(
+    samples: Samples, side: float = 3.9, count: int = 1, title_rows: int = 1, key_rows: int = 1
+) -> tuple[Figure, list[Axes]]:
+    """Square panels in a row, placed by hand: layout engines crop axes of a fixed shape."""
+    depth = side if samples.features == 2 else _ONE_INPUT_DEPTH * side
+    marks = samples.ticks(Window.around(samples.points), 1)
+    left = 0.45 + 0.09 * max([3, *(len(notation.number(mark)) for mark in marks)])
+    below, above = 0.65 + 0.22 * key_rows, 0.16 + 0.2 * title_rows
+    width, height = count * (left + side) + 0.25, below + depth + above
+    figure, panels = new_figure(width, height, columns=count, squeeze=False)
+    figure.set_layout_engine("none")
+    for n, axes in enumerate(panels.flat):
+        start = left + n * (left + side)
+        axes.set_position((start / width, below / height, side / width, depth / height))
+    return figure, list(panels.flat)
+
+
 def draw_samples(
     axes: Axes, samples: Samples, window: Window, classes: Sequence[str] = CLASSES
 ) -> None:
-    axes.set(xlim=window[:2], ylim=window[2:], box_aspect=1 if samples.features == 2 else 0.3)
+    shape = 1 if samples.features == 2 else _ONE_INPUT_DEPTH
+    axes.set(xlim=window[:2], ylim=window[2:], box_aspect=shape)
     for index, axis in enumerate((axes.xaxis, axes.yaxis)):
         marks = samples.ticks(window, index)
         axis.set_ticks(marks, [notation.number(mark) for mark in marks])

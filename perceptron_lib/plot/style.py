@@ -5,6 +5,7 @@ MUTED = "#5f6b7a"
 FAINT = "#d5dae1"
 WRONG = "#c2185b"
 ACCENT = "#00795b"
+HALO, HALO_EDGE = "#ffd966", "#9a6b00"
 
 # Indexed by class. Orange and blue stay apart for colour-blind readers, and the shapes differ too.
 COLOURS = ("#c85f00", "#0072b2")

@@ -17,21 +17,21 @@ def document(width: int, height: int, alt: str, parts: Iterable[str]) -> str:
     )
 
 
-def shape(tag: str, content: str = "", **attributes: object) -> str:
+def shape(tag: str, content: str = "", /, **attributes: object) -> str:
     """An element. An underscore in an attribute's name stands for a hyphen."""
-    written = "".join(
-        f' {name.replace("_", "-")}="{round(value, 1) if isinstance(value, float) else value}"'
-        for name, value in attributes.items()
-    )
+    written = ""
+    for name, value in attributes.items():
+        shown = round(value, 2) if isinstance(value, float) else value
+        written += f' {name.rstrip("_").replace("_", "-")}="{shown}"'
     return f"<{tag}{written}>{content}</{tag}>"
 
 
-def text(at: Point, words: str, anchor: str = "middle", **attributes: object) -> str:
+def text(at: Point, words: str, anchor: str = "middle", /, **attributes: object) -> str:
     x, y = at
     return shape("text", escape(words), x=x, y=y, dy=".35em", text_anchor=anchor, **attributes)
 
 
-def path(points: Iterable[Point], **attributes: object) -> str:
+def path(points: Iterable[Point], /, **attributes: object) -> str:
     """Straight lines through the points: a stroke, or with `fill` a polygon."""
     listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
     return shape("polyline", "", **{"points": listed, "fill": "none", **attributes})

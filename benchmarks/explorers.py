@@ -1,0 +1,145 @@
+"""Slider to redraw in JupyterLab in Chromium, beside matplotlib; and the time of each plot.
+
+A redraw is timed inside the page, from the key press on a slider to the first frame after the new
+picture is in place (and decoded, if it is an image). The contenders take turns, press by press.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Locator, sync_playwright
+
+import perceptron_lib as pl
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from lab_driver import Notebook, serve
+
+# The usual way: pyplot under `interact`, at its default resolution, with no layout engine. It draws
+# the explorer's picture with the same geometry, and is spared the table and the steps in words.
+SET_UP = """
+%matplotlib inline
+import matplotlib.pyplot as plt
+from ipywidgets import interact
+import perceptron_lib as pl
+from perceptron_lib.plot import plane
+from perceptron_lib.plot.geometry import Line, Window
+from perceptron_lib.plot.scene import Boundary, Samples
+
+def inline(data):
+    samples = Samples(*data)
+    window = Window.around(samples.points)
+    def draw(weights, bias, before=None):
+        boundary = Boundary.read(samples, window, weights, bias)
+        _, axes = plt.subplots(figsize=(4.4, 4.4))
+        plane.draw_samples(axes, samples, window)
+        plane.draw_sides(axes, boundary)
+        plane.draw_line(axes, boundary.ends, label="z = 0")
+        if before:
+            plane.draw_line(axes, window.ends(before), linestyle="--")
+        plane.draw_rings(axes, boundary, "wrong")
+        axes.set_title(f"{boundary.parameters}: {boundary.score}")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=4)
+        plt.show()
+    return draw
+
+def inline_boundary(data, weights, bias):
+    draw = inline(data)
+    @interact(w1=(-3, 3, 0.1), w2=(-3, 3, 0.1), b=(-30, 30, 0.1))
+    def show(w1=weights[0], w2=weights[1], b=bias):
+        draw((w1, w2), b)
+
+def inline_training(run):
+    draw = inline((run.X, run.y))
+    @interact(n=(0, len(run.steps) - 1))
+    def show(n=0):
+        step = run.steps[n]
+        draw(step.weights, step.bias, Line.of(step.weights_before, step.bias_before))
+"""
+CASES = {
+    "boundary, AND (4 points)": "boundary(pl.data.AND, (1.0, 1.0), -1.5)",
+    "boundary, admissions (18 points)": "boundary(pl.data.ADMISSIONS, (1.0, 1.0), -10.0)",
+    "boundary, cloud (300 points)": "boundary(pl.data.cloud(300), (1.0, 1.0), 0.0)",
+    "training, noisy cloud (30 points)": "training(pl.train(*pl.data.cloud(30, noise=0.1)))",
+}
+WATCH = """area => {
+    window.redrawn = new Promise(resolve => {
+        let pressed
+        addEventListener('keydown', event => pressed = event.timeStamp, {capture: true, once: true})
+        const find = () => area.querySelector('.pl-live .pl-left svg, .jp-RenderedImage img')
+        const old = find()
+        new MutationObserver(async (_, observer) => {
+            const picture = find()
+            if (!picture || picture === old) return
+            observer.disconnect()
+            await picture.decode?.()
+            requestAnimationFrame(() => resolve(performance.now() - pressed))
+        }).observe(area, {childList: true, subtree: true})
+    })
+}"""
+
+
+def redraw_milliseconds(notebook: Notebook, area: Locator, key: str) -> float:
+    area.scroll_into_view_if_needed()
+    area.get_by_role("slider").first.focus()
+    area.evaluate(WATCH)
+    notebook.page.wait_for_timeout(100)  # lets the scrolling and the last redraw settle
+    notebook.page.keyboard.press(key)
+    return notebook.page.evaluate("redrawn")
+
+
+def time_explorers(presses: int) -> None:
+    print("| Slider to redraw | explorer, ms | matplotlib `interact`, ms | ratio |")
+    print("|---|--:|--:|--:|")
+    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as tool, serve(folder) as lab:
+        browser = tool.chromium.launch(executable_path=program)
+        notebook = lab.open(browser, lab.create("timing.ipynb", SET_UP, "", ""), height=1400)
+        notebook.run(0)
+        for name, call in CASES.items():
+            for cell, source in (1, f"pl.explore.{call}"), (2, f"inline_{call}"):
+                notebook.write(cell, source.replace("explore.boundary(", "explore.boundary(*"))
+                notebook.run(cell)
+            notebook.output(2).locator(".jp-RenderedImage img").wait_for()
+            keys = (["ArrowRight"] * 10 + ["ArrowLeft"] * 10) * presses
+            turns = [
+                [redraw_milliseconds(notebook, notebook.output(cell), key) for cell in (1, 2)]
+                for key in keys[: presses + 2]
+            ]
+            ours, theirs = map(statistics.median, zip(*turns[2:], strict=True))
+            print(f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
+
+
+def time_plots(repeats: int) -> None:
+    many, run = pl.data.cloud(10_000), pl.train(*pl.data.XOR, max_epochs=1000)
+    plots = {
+        "`points`, 18 points": lambda: pl.plot.points(*pl.data.ADMISSIONS, (2, 1), -18),
+        "`points`, 10,000 points": lambda: pl.plot.points(*many, (1, 1), 0, normal=True),
+        "`update`, six times": lambda: pl.plot.update((4, 5), 0, (3, 4), -10, 0.1, times=6),
+        "`mistakes`, 1,000 epochs": lambda: pl.plot.mistakes(run),
+        "`gates`, three": lambda: pl.plot.gates("AND", "OR", "XOR"),
+        "`step`": pl.plot.step,
+        "`neuron`": lambda: pl.plot.neuron((1, 2), (0.5, -0.2), -0.1),
+    }
+    print("\n| Plot, from call to HTML | ms | kB |\n|---|--:|--:|")
+    for name, plot in plots.items():
+        size, seconds = len(plot()._repr_html_()), []
+        for _ in range(repeats):
+            start = time.perf_counter()
+            plot()._repr_html_()
+            seconds.append(time.perf_counter() - start)
+        print(f"| {name} | {1000 * statistics.median(seconds):.1f} | {size / 1000:.0f} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="fewer presses and repeats")
+    quick = parser.parse_args().quick
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    time_explorers(8 if quick else 40)
+    time_plots(2 if quick else 9)

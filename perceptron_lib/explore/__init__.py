@@ -1,0 +1,7 @@
+"""Explorers: pictures with controls. Each is one line, the last of a notebook cell."""
+
+from perceptron_lib.explore.player import training
+from perceptron_lib.explore.sandbox import playground
+from perceptron_lib.explore.sliders import boundary
+
+__all__ = ["boundary", "playground", "training"]

@@ -1,0 +1,126 @@
+"""Samples and a boundary as SVG."""
+
+from collections.abc import Sequence
+
+from perceptron_lib import notation
+from perceptron_lib.plot import svg
+from perceptron_lib.plot.geometry import Line, Point, Window
+from perceptron_lib.plot.picture import Drawing
+from perceptron_lib.plot.scene import CLASSES, Boundary, Samples
+from perceptron_lib.plot.style import ACCENT, COLOURS, HALO, HALO_EDGE, INK, MUTED, SHADES, WRONG
+
+WIDTH = 420
+_LEFT, _TOP, _SIDE = 60, 30, 350
+_NOW = {"stroke": INK, "stroke_width": 2.6}
+_BEFORE = {"stroke": MUTED, "stroke_width": 2, "stroke_dasharray": "7 5"}
+
+
+class Canvas:
+    """Draws the axes and the samples once, and any number of boundaries among them."""
+
+    def __init__(self, samples: Samples) -> None:
+        self.samples, self.window = samples, Window.around(samples.points)
+        self._depth = _SIDE if samples.features == 2 else 120
+        self._radius = samples.mark_size * 0.65
+        self._axes = self._draw_axes()
+        self._marks = "".join(
+            _mark(self._pixel(point), y, self._radius)
+            for point, y in zip(samples.points, samples.y, strict=True)
+        )
+        self._description = samples.describe()
+
+    def draw(
+        self, boundary: Boundary, *, before: Line | None = None, current: int | None = None
+    ) -> Drawing:
+        """With the line `before` an update dashed, and a halo on the `current` sample."""
+        parts = [self._path(shade, fill=SHADES[y]) for y, shade in boundary.sides().items()]
+        parts.append(self._axes)
+        if current is not None:
+            parts.append(_halo(self._pixel(self.samples.points[current]), self._radius))
+        if before:
+            parts.append(self._path(self.window.ends(before), **_BEFORE))
+        parts += [self._path(boundary.ends, class_="pl-line", **_NOW), self._marks]
+        parts += [_ring(self._pixel(point), self._radius) for point in boundary.wrong]
+        for label in boundary.labels():
+            look = {"fill": COLOURS[label.prediction], "font_weight": "bold"}
+            anchor = "end" if label.on_right else "start"
+            parts.append(svg.text(self._pixel(label.at), label.text, anchor, **look))
+        stepping = current is not None
+        title = f"{'after:' if stepping else '(w; b) ='} {boundary.parameters}"
+        size = min(14.0, 580 / len(title + boundary.score))
+        look = {"fill": WRONG if boundary.wrong else ACCENT, "font_weight": "bold"}
+        parts.append(svg.text((_LEFT, 14), title, "start", font_size=size))
+        parts.append(svg.text((_LEFT + _SIDE, 14), boundary.score, "end", font_size=size, **look))
+        parts += _key(_TOP + self._depth + 60, stepping)
+        alt = f"{self._description} {boundary.describe()}"
+        height = _TOP + self._depth + (98 if stepping else 76)
+        return Drawing(svg.document(WIDTH, height, alt, parts), alt, WIDTH)
+
+    def _pixel(self, point: Point) -> Point:
+        across, up = self.window.fractions(point)
+        return _LEFT + across * _SIDE, _TOP + (1 - up) * self._depth
+
+    def _path(self, points: Sequence[Point], **look: object) -> str:
+        return svg.path(map(self._pixel, points), **look) if points else ""
+
+    def _draw_axes(self) -> str:
+        left, right, bottom, top = window = self.window
+        floor, names = _TOP + self._depth, self.samples.names
+        grid = {"stroke": INK, "stroke_opacity": 0.08}
+        parts = [svg.text((_LEFT + _SIDE / 2, floor + 33), names[0], font_size=15)]
+        for value in self.samples.ticks(window, 0):
+            at: Point = self._pixel((value, bottom))[0], floor + 13
+            parts.append(self._path([(value, bottom), (value, top)], **grid))
+            parts.append(svg.text(at, notation.number(value), fill=MUTED))
+        for value in self.samples.ticks(window, 1):
+            at = _LEFT - 6, self._pixel((left, value))[1]
+            parts.append(self._path([(left, value), (right, value)], **grid))
+            parts.append(svg.text(at, notation.number(value), "end", fill=MUTED))
+        for name in names[1:]:
+            turn = f"translate(11 {_TOP + _SIDE / 2}) rotate({0 if len(name) <= 2 else -90})"
+            parts.append(svg.text((0, 0), name, font_size=15, transform=turn))
+        frame = {"x": _LEFT, "y": _TOP, "width": _SIDE, "height": self._depth}
+        return "".join(parts) + svg.shape("rect", **frame, fill="none", stroke=MUTED)
+
+
+def _mark(at: Point, label: int, radius: float) -> str:
+    x, y = at
+    look = {"fill": COLOURS[label], "stroke": "white"}
+    if label == 0:
+        return svg.shape("circle", cx=x, cy=y, r=radius, **look)
+    corners = (0, -1.3), (1.2, 0.85), (-1.2, 0.85), (0, -1.3)
+    return svg.path([(x + radius * dx, y + radius * dy) for dx, dy in corners], **look)
+
+
+def _ring(at: Point, radius: float) -> str:
+    look = {"fill": "none", "stroke": WRONG, "stroke_width": radius / 3.5}
+    return svg.shape("circle", cx=at[0], cy=at[1], r=1.9 * radius, **look)
+
+
+def _halo(at: Point, radius: float) -> str:
+    side = 4 * radius + 10
+    look = {"rx": side / 5, "fill": HALO, "fill_opacity": 0.7, "stroke": HALO_EDGE}
+    return svg.shape(
+        "rect", x=at[0] - side / 2, y=at[1] - side / 2, width=side, height=side, **look
+    )
+
+
+def _key(y: int, stepping: bool) -> list[str]:
+    def stroke(x: int, y: int, look: dict[str, object]) -> str:
+        return svg.path([(x - 11, y), (x + 9, y)], **look)
+
+    entries = [
+        (_mark((72, y), 0, 6), (72, y), CLASSES[0]),
+        (_mark((160, y), 1, 6), (160, y), CLASSES[1]),
+        (_ring((250, y), 4.5), (250, y), "wrong after this step" if stepping else "wrong"),
+    ]
+    if stepping:
+        y += 22
+        entries += [
+            (stroke(72, y, _BEFORE), (72, y), "before"),
+            (stroke(160, y, _NOW), (160, y), "after"),
+            (_halo((250, y), 1.5), (250, y), "this step's sample"),
+        ]
+    else:
+        entries.append((stroke(345, y, _NOW), (345, y), "z = 0"))
+    return [mark + svg.text((x + 15, y), words, "start") for mark, (x, y), words in entries]

@@ -1,0 +1,112 @@
+"""The training explorer: play a run, or step through it."""
+
+from collections.abc import Callable, Sequence
+
+import ipywidgets as widgets
+
+from perceptron_lib.explore import story
+from perceptron_lib.explore.canvas import Canvas
+from perceptron_lib.explore.explorer import Explorer, control
+from perceptron_lib.plot.geometry import Line
+from perceptron_lib.plot.picture import Drawing
+from perceptron_lib.plot.scene import NAMES, Boundary, Samples
+from perceptron_lib.run import Run
+
+_MILLISECONDS = {"slow": 2500, "medium": 900, "fast": 150}
+
+
+def training(run: Run, *, names: Sequence[str] = NAMES) -> "Player":
+    """Play, pause and step through a run from `train`: forward pass → error → update."""
+    if not isinstance(run, Run):
+        raise TypeError(
+            f"run must be what pl.train returns, not {run!r:.60}. "
+            "Try pl.explore.training(pl.train(X, y))."
+        )
+    return Player(run, names)
+
+
+class Player(Explorer):
+    def __init__(
+        self, run: Run, names: Sequence[str] = NAMES, above: Sequence[widgets.Widget] = ()
+    ) -> None:
+        self._names = names
+        self.position = control(widgets.IntSlider, "step", indent=40, readout=False)
+        self.updates_only = widgets.Checkbox(
+            description="updates only",
+            indent=False,
+            layout={"width": "auto", "margin": "3px 0 0 8px"},
+        )
+        # The browser keeps the time, so the kernel stays free. Play's own buttons have no names.
+        self._clock = widgets.Play(layout={"display": "none"})
+        speed = control(widgets.ToggleButtons, "speed", indent=40, options=_MILLISECONDS, index=1)
+        self.play = _button("Play", "play", self._play_or_pause)
+        self.back = _button("Back", "step-backward", lambda: self._go(self.position.value - 1))
+        self.forward = _button("Next", "step-forward", lambda: self._go(self.position.value + 1))
+        self.restart = _button("Start", "fast-backward", lambda: self._go(0))
+        buttons = widgets.HBox([self.restart, self.back, self.play, self.forward])
+        options = widgets.HBox([speed, self.updates_only], layout={"flex_flow": "row wrap"})
+        super().__init__([buttons, self.position, options, self._clock], above)
+
+        self.load(run)
+        widgets.jslink((self._clock, "value"), (self.position, "value"))
+        widgets.dlink((speed, "value"), (self._clock, "interval"))
+        self._clock.observe(self._name_play_button, "playing")
+        self.position.observe(self.redraw, "value")
+        self.updates_only.observe(lambda _: self._lay_stops(self.index), "value")
+
+    @property
+    def index(self) -> int:
+        """Which of the run's steps is shown."""
+        return self._stops[min(self.position.value, len(self._stops) - 1)]
+
+    def load(self, run: Run) -> None:
+        """Show this run, from its start."""
+        self.run, self._ending = run, story.ending(run)
+        self._canvas = Canvas(Samples(run.X, run.y, self._names))
+        self._lay_stops(0)
+
+    def view(self) -> tuple[Drawing, str]:
+        return self._view(self.index, live=True)
+
+    def still(self) -> tuple[Drawing, str]:
+        """The last update, which has more to show than the first step."""
+        updates = (i for i, step in enumerate(self.run.steps) if step.error)
+        return self._view(max(updates, default=0), live=False)
+
+    def _view(self, index: int, *, live: bool) -> tuple[Drawing, str]:
+        run, canvas, step = self.run, self._canvas, self.run.steps[index]
+        after = Boundary.read(canvas.samples, canvas.window, step.weights, step.bias, run.tie)
+        before = Line.of(step.weights_before, step.bias_before) if step.error else None
+        bars = story.progress(run, step.epoch)
+        chart = bars.svg if live else bars._repr_html_()
+        words = f"{story.step(run, index)}{chart}<div>{self._ending}</div>"
+        return canvas.draw(after, before=before, current=step.row), words
+
+    def _lay_stops(self, index: int) -> None:
+        """List the steps that the slider stops at, and go to the first from `index` on."""
+        *steps, _ = self.run.steps
+        every = not self.updates_only.value
+        self._stops = [i for i, step in enumerate(steps) if every or step.error] + [len(steps)]
+        self._clock.max = self.position.max = max(1, len(self._stops) - 1)
+        self._go(next(n for n, stop in enumerate(self._stops) if stop >= index))
+        self.redraw()
+
+    def _go(self, position: int) -> None:
+        self._clock.playing = False
+        self.position.value = position
+
+    def _play_or_pause(self) -> None:
+        if self.position.value == self.position.max and not self._clock.playing:
+            self._go(0)
+        self._clock.playing = not self._clock.playing
+
+    def _name_play_button(self, _change: object) -> None:
+        self.play.icon = "pause" if self._clock.playing else "play"
+        self.play.description = self.play.icon.capitalize()
+
+
+def _button(name: str, icon: str, action: Callable[[], None]) -> widgets.Button:
+    layout = {"width": "auto", "flex": "1 1 0", "padding": "0"}
+    button = widgets.Button(description=name, icon=icon, layout=layout)
+    button.on_click(lambda _: action())
+    return button

@@ -1,0 +1,98 @@
+"""The boundary explorer: move the line by hand."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+import ipywidgets as widgets
+from numpy.typing import ArrayLike
+
+from perceptron_lib import notation
+from perceptron_lib.explore.canvas import Canvas
+from perceptron_lib.explore.explorer import Explorer, control
+from perceptron_lib.plot.picture import Drawing
+from perceptron_lib.plot.scene import NAMES, Boundary, Samples
+from perceptron_lib.tables import Row, Table, shortened
+
+
+def boundary(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None = None,
+    bias: float = 0,
+    *,
+    names: Sequence[str] = NAMES,
+) -> "BoundaryExplorer":
+    """Sliders for the weights and the bias, beside the line and a table of z and ŷ.
+
+    They start at `weights` and `bias`. Their ranges suit the data, as do the default weights.
+    """
+    canvas = Canvas(Samples(X, y, names))
+    start = _units(canvas.samples) if weights is None else weights
+    return BoundaryExplorer(canvas, Boundary.read(canvas.samples, canvas.window, start, bias))
+
+
+class BoundaryExplorer(Explorer):
+    def __init__(self, canvas: Canvas, start: Boundary) -> None:
+        self._canvas = canvas
+        self.sliders = _sliders(start)
+        super().__init__(self.sliders)
+        for slider in self.sliders:
+            slider.observe(self.redraw, "value")
+        self.redraw()
+
+    def view(self) -> tuple[Drawing, str]:
+        # The browser adds steps up in floats: its 0.30000000000000004 stands for three tenths.
+        *weights, bias = (round(s.value, _decimals(s.step) + 6) for s in self.sliders)
+        shown = Boundary.read(self._canvas.samples, self._canvas.window, weights, bias)
+        return self._canvas.draw(shown), _table(shown)
+
+
+def _units(samples: Samples) -> list[float]:
+    """A natural weight for each input: a thousandth, for one with a thousand times the spread."""
+    spreads = [float(max(column) - min(column)) or 1 for column in samples.X.T]
+    return [1 / 10 ** int(math.log10(spread / min(spreads))) for spread in spreads]
+
+
+def _sliders(start: Boundary) -> list[widgets.FloatSlider]:
+    """They go far enough either way to put a line of any slope through the data."""
+    sliders, largest_sum = [], 0.0
+    for j, unit in enumerate(_units(start.samples)):
+        name, weight = notation.indexed("w", j + 1), float(start.weights[j])
+        sliders.append(_slider(name, weight, 5 * unit, _decimals(unit / 10)))
+        largest_sum += sliders[j].max * float(max(abs(start.samples.X[:, j])))
+    reach = _round_up(max(largest_sum / 4, min(largest_sum, 5)) or 5)
+    places = 1 if 1 <= reach <= 50 else math.ceil(math.log10(50 / reach))
+    return [*sliders, _slider("b", float(start.bias), reach, places)]
+
+
+def _slider(name: str, value: float, reach: float, places: int) -> widgets.FloatSlider:
+    """It goes further, or in finer steps, if the starting value needs that."""
+    reach = _round_up(max(reach, 1.5 * abs(value)))
+    if places < _decimals(value) <= places + 2:
+        places = _decimals(value)
+    steps = {"min": -reach, "max": reach, "step": 10.0**-places}
+    readout = f".{max(places, 0)}f"
+    return control(widgets.FloatSlider, name, 22, value=value, readout_format=readout, **steps)
+
+
+def _round_up(value: float) -> float:
+    """To 1, 2, 3 or 5 times a power of ten."""
+    power = math.floor(math.log10(value))
+    return next(round_ for k in (1, 2, 3, 5, 10) if (round_ := float(f"{k}e{power}")) >= value)
+
+
+def _decimals(value: float) -> int:
+    return max(0, -int(Decimal(f"{value:.15g}").as_tuple().exponent))
+
+
+def _table(shown: Boundary) -> str:
+    samples = shown.samples
+
+    def row(i: int) -> Row:
+        z, prediction, e = shown.verdicts[i]
+        numbers = map(notation.number, (z, prediction, samples.y[i]))
+        return Row([notation.vector(samples.X[i]), *numbers, "wrong" if e else "right"], bool(e))
+
+    rows = [i if isinstance(i, str) else row(i) for i in shortened(len(samples.y), "row")]
+    return Table("", ["x", "z", "ŷ", "y", "verdict"], rows)._repr_html_()

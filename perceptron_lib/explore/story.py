@@ -1,0 +1,107 @@
+"""A training run, told in words and numbers: one step of it, and how it ends."""
+
+from html import escape
+
+from perceptron_lib import notation
+from perceptron_lib.notation import counted, factor, number, vector
+from perceptron_lib.plot import svg
+from perceptron_lib.plot.picture import Drawing
+from perceptron_lib.plot.style import COLOURS, FAINT, MUTED
+from perceptron_lib.run import Run, Step
+
+
+def step(run: Run, index: int) -> str:
+    """Forward pass → error → update with the numbers filled in, as HTML of a steady height."""
+    now = run.steps[index]
+    total = notation.weighted_sum(now.x, now.weights_before, now.bias_before)
+    forward = f"z = {total} = {number(now.z)}"
+    verdict = {0: "right", 1: "wrong: z must rise", -1: "wrong: z must fall"}[now.error]
+    error = f"e = {now.y} − {now.prediction} = {number(now.error)} ({verdict})"
+    update = "w ← w + η·e·x" if now.error else "none, as e = 0"
+    return (
+        f"<div><b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}<br>"
+        f"x = {vector(now.x)}, y = {now.y}, η = {number(run.eta)}</div>"
+        + _stage("1. Forward pass", "z = w·x + b", [forward, _prediction(run, now)])
+        + _stage("2. Error", "e = y − ŷ", [error])
+        + _stage("3. Update", update, _update(run, now), changed=bool(now.error))
+    )
+
+
+def ending(run: Run) -> str:
+    """As HTML: the run converges, provably goes round in a circle, or runs out of epochs."""
+    if run.converged:
+        return (
+            f"<b>Converges</b> to {notation.parameters(run.weights, run.bias)} after "
+            f"{counted(run.epochs, 'epoch')} and {counted(sum(run.mistakes_per_epoch), 'update')}."
+        )
+    if repeat := first_repeat(run):
+        return (
+            f"<b>Cycles for ever:</b> epoch {repeat[1]:,} starts with the same weights and bias "
+            f"as epoch {repeat[0]:,}."
+        )
+    return (
+        f"<b>Not converged</b> after {counted(run.epochs, 'epoch')}: "
+        f"the last has {counted(run.mistakes_per_epoch[-1], 'mistake')}."
+    )
+
+
+def first_repeat(run: Run) -> tuple[int, int] | None:
+    """The first two epochs that start alike: from there on, the run can only repeat itself."""
+    seen: dict[tuple[tuple[float, ...], float], int] = {}
+    for first in run.steps[:: len(run.y)]:
+        earlier = seen.setdefault((first.weights_before, first.bias_before), first.epoch)
+        if earlier != first.epoch:
+            return earlier, first.epoch
+    return None
+
+
+def progress(run: Run, epoch: int) -> Drawing:
+    """Mistakes per epoch as bars, coloured up to this epoch."""
+    counts, width, floor = run.mistakes_per_epoch, 340, 62
+    pitch, unit = min(30, width / len(counts)), 30 / max(*counts, 1)
+    parts = [svg.text((0, 8), "mistakes per epoch", "start", fill=MUTED, font_size=12)]
+    for begun, colour in (True, COLOURS[1]), (False, FAINT):
+        bars = "".join(
+            f"M{(i + 0.5) * pitch:.1f} {floor}v{-max(count * unit, 1.5):.1f}"
+            for i, count in enumerate(counts)
+            if (i < epoch) == begun
+        )
+        parts.append(svg.shape("path", d=bars, stroke=colour, stroke_width=max(0.8 * pitch, 1)))
+    for i in range(len(counts)) if pitch >= 20 else [epoch - 1]:
+        at = min(max((i + 0.5) * pitch, 9), width - 9), floor - counts[i] * unit - 8
+        weight = "bold" if i == epoch - 1 else "normal"
+        parts.append(svg.text(at, str(counts[i]), font_size=11, font_weight=weight))
+    alt = f"Mistakes per epoch: {vector(counts)[1:-1]}."
+    return Drawing(svg.document(width, floor + 3, alt, parts), alt, width)
+
+
+def _prediction(run: Run, now: Step) -> str:
+    if now.z == 0 and run.tie == "mistake":
+        return f"z = 0 counts as a mistake, so ŷ = {now.prediction}"
+    sign = "=" if now.z == 0 else ">" if now.z > 0 else "<"
+    tie = " (the tie rule)" if now.z == 0 else ""
+    return f"z {sign} 0, so ŷ = {now.prediction}{tie}"
+
+
+def _update(run: Run, now: Step) -> list[str]:
+    def line(name: str, old: float, new: float, times: str, learns: bool = True) -> str:
+        if not (now.error and learns):
+            return f"{name} stays {number(old)}"
+        return (
+            f"{name} ← {number(old)} + {number(run.eta)}·{factor(now.error)}{times} = {number(new)}"
+        )
+
+    changes = zip(now.weights_before, now.weights, now.x, strict=True)
+    return [
+        *(
+            line(notation.indexed("w", j), old, new, f"·{factor(x)}")
+            for j, (old, new, x) in enumerate(changes, 1)
+        ),
+        line("b", now.bias_before, now.bias, "", run.learn_bias),
+    ]
+
+
+def _stage(heading: str, rule: str, lines: list[str], changed: bool = False) -> str:
+    kind = "pl-stage pl-changed" if changed else "pl-stage"
+    body = "<br>".join(map(escape, lines))
+    return f'<div class="{kind}"><b>{heading}</b> <span>{rule}</span><br>{body}</div>'
