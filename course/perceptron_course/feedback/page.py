@@ -1,0 +1,64 @@
+"""One student's page for one notebook."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+from nbgrader.utils import is_solution
+
+from perceptron_course import pages
+from perceptron_course.feedback import cells
+from perceptron_course.feedback.redaction import redact
+from perceptron_course.feedback.results import results
+from perceptron_course.folder import Course
+from perceptron_course.pages import notebooks
+from perceptron_course.pages.outline import Outline, headings, lost_points
+from perceptron_course.standing import Mark, Standing
+
+
+class Cell(NamedTuple):
+    html: Markup
+    answer: bool
+    mark: Mark | None
+
+
+class Writer:
+    """Writes the pages of one assignment."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._regions = notebooks.Regions(course.config)
+
+    def write(self, path: Path, outline: Outline, standing: Standing) -> None:
+        folder = self._course.autograded(self._assignment, standing.student)
+        graded = self._graded(folder / f"{outline.notebook}.ipynb", standing)
+        marks = {m.grade_id: m for m in standing.marks if m.notebook == outline.notebook}
+        names = [notebooks.grade_id(cell) or "" for cell in graded]
+        pages.write(
+            path,
+            "feedback.html",
+            assignment=self._assignment,
+            outline=outline,
+            standing=standing,
+            results=results(outline, standing, graded),
+            cells=[
+                Cell(cells.render(cell, folder), is_solution(cell), marks.get(name))
+                for cell, name in zip(graded, names, strict=True)
+            ],
+            cell_named={name: index for index, name in enumerate(names)},
+            cell_headed={
+                text: index
+                for index, cell in reversed([*enumerate(graded)])
+                if cell.cell_type == "markdown" and not is_solution(cell)
+                for _, text in headings(cell.source)
+            },
+            lost_points=lost_points,
+        )
+
+    def _graded(self, path: Path, standing: Standing) -> list[NotebookNode]:
+        if standing.score is None or not path.exists():
+            return []
+        notebook = notebooks.read(path)
+        redact(notebook, self._regions, self._course.submitted(self._assignment, standing.student))
+        return notebook.cells

@@ -1,0 +1,187 @@
+"""Take out of a graded notebook all that could give away a hidden test or a marking scheme.
+
+Removing the hidden lines is the small part. Once they have run their values are in the kernel, and
+whatever is printed from then on may show them: a `print` in the student's function, a variable that
+the test left behind, an error's message. So after the first hidden test, printed text is kept only
+where the student's own run gave the same.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_grade, is_locked, is_solution
+
+from perceptron_course import CourseError
+from perceptron_course.feedback import failures
+from perceptron_course.pages import markup, notebooks
+from perceptron_course.pages.notebooks import Record, Regions
+from perceptron_lib.check import RECORD
+
+WITHHELD = "Some output is left out, as it came after a hidden test. Run your own copy to see it."
+_ONE_PICTURE = re.compile(r"\s*<img\b[^<>]*>\s*(<style>[^<]*</style>\s*)?")
+# A shorter line, such as `else:`, is no secret, and would be found everywhere.
+_SHORTEST_SECRET = 12
+
+
+def redact(notebook: NotebookNode, regions: Regions, submitted: Path) -> None:
+    """Change `notebook` in place. `submitted` is the folder that the student handed in."""
+    hidden = [_cut(cell, regions) for cell in notebook.cells]
+    censor = _Censor(notebook, hidden, submitted)
+    for cell, part in zip(notebook.cells, hidden, strict=True):
+        if cell.cell_type == "code":
+            cell.outputs = censor.outputs(cell, part)
+            censor.hidden_test_ran |= part is not None
+
+
+class Redact(NbGraderPreprocessor):
+    """The same care for `nbgrader generate_feedback` and Formgrader's button."""
+
+    def preprocess(
+        self, nb: NotebookNode, resources: dict[str, Any]
+    ) -> tuple[NotebookNode, dict[str, Any]]:
+        coursedir, work = self.parent.parent.coursedir, resources["nbgrader"]
+        submitted = coursedir.format_path(
+            coursedir.submitted_directory, work["student"], work["assignment"]
+        )
+        redact(nb, Regions(self.config), Path(submitted))
+        return nb, resources
+
+
+class _Hidden(NamedTuple):
+    lines: set[str]
+    # Visible lines further down may be working on the hidden values.
+    lines_above: set[str]
+
+
+def _cut(cell: NotebookNode, regions: Regions) -> _Hidden | None:
+    """Grading puts the instructor's cells back whole. An answer is only what the student typed."""
+    if not notebooks.grade_id(cell) or is_solution(cell):
+        return None
+    given, hidden = regions.split(cell.source)
+    if not hidden:
+        return None
+    above = cell.source.partition(hidden[0])[0]
+    cell.source = "\n".join(given).rstrip()
+    return _Hidden(_lines(hidden), _lines([above]) - _lines(hidden))
+
+
+class _Censor:
+    """Decides what is left of each cell's outputs, in the order in which the cells ran."""
+
+    def __init__(self, notebook: NotebookNode, hidden: list[_Hidden | None], submitted: Path):
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        self.hidden_test_ran = False
+        self._submitted = submitted
+        self._code = "\n".join(cell.source for cell in cells)
+        self._own_lines = _lines(cell.source for cell in cells if not is_locked(cell))
+        self._secrets = {
+            line
+            for part in filter(None, hidden)
+            for line in part.lines
+            if len(line) >= _SHORTEST_SECRET and line not in self._code
+        }
+
+    def outputs(self, cell: NotebookNode, hidden: _Hidden | None) -> list[NotebookNode]:
+        kept, withheld = [], False
+        check_failed = notebooks.failed_check(cell) is not None
+        for output in cell.outputs:
+            if record := Record.of(output):
+                kept.append(self._verdict(record))
+            elif output.output_type == "error":
+                if not check_failed:
+                    kept.append(self._error(output, cell, hidden))
+            elif not hidden and (shown := self._harmless(output, cell)):
+                kept.append(shown)
+            elif output.get("name") == "stderr" and is_grade(cell):
+                # That there was a warning may be why the test gave no points.
+                kept.append(NotebookNode(output, text="(a warning, not shown)\n"))
+            elif not hidden:
+                withheld = True
+        return [*kept, _display({"text/plain": WITHHELD})] if withheld else kept
+
+    def _verdict(self, record: Record) -> NotebookNode:
+        """The record with only its words for the student."""
+        texts = (record.feedback, record.cause)
+        feedback = next((text for text in texts if text and not self._quotes_secret(text)), "")
+        safe = Record("right" if record.status == "right" else "wrong", "", "", "", feedback)
+        return _display({RECORD: asdict(safe), "text/html": f"<p>{markup.message(feedback)}</p>"})
+
+    def _error(
+        self, error: NotebookNode, cell: NotebookNode, hidden: _Hidden | None
+    ) -> NotebookNode:
+        line, *deeper = notebooks.lines_run(error) or [""]
+        open_to_view = hidden is None or line in hidden.lines_above
+        message = notebooks.message(error)
+        in_cell = f'"{message}"' in cell.source.replace("'", '"')
+        never_ran = not line and error.ename in ("SyntaxError", "IndentationError", "TabError")
+        harmless = failures.holds_no_value(message, self._code) or (
+            open_to_view and (in_cell or never_ran or self._seen(message, cell))
+        )
+        failure = failures.Failure(
+            kind=error.ename,
+            message=markup.shortened(message, 600) if harmless else "",
+            line=line if open_to_view and line in _lines([cell.source]) else "",
+            own_line=next((own for own in reversed(deeper) if own in self._own_lines), ""),
+            in_hidden_test=bool(line) and not open_to_view,
+        )
+        return NotebookNode(error, ename="Error", evalue=str(failure), traceback=[str(failure)])
+
+    def _harmless(self, output: NotebookNode, cell: NotebookNode) -> NotebookNode | None:
+        """As much of an output as can be shown."""
+        if output.output_type == "stream":
+            return output if self._seen(output.text, cell) else None
+        lessons_own = is_locked(cell) and notebooks.grade_id(cell) and not is_grade(cell)
+
+        def harmless(kind: str, content: str) -> bool:
+            if kind in ("image/png", "image/jpeg") or _ONE_PICTURE.fullmatch(content):
+                return True
+            if kind == "image/svg+xml" or (lessons_own and kind != "text/plain"):
+                return not self._quotes_secret(content)
+            return self._seen(content, cell)
+
+        data = {
+            kind: content
+            for kind, content in output.data.items()
+            if isinstance(content, str) and harmless(kind, content)
+        }
+        return NotebookNode(output, data=NotebookNode(data)) if data else None
+
+    def _quotes_secret(self, text: str) -> bool:
+        return any(secret in text for secret in self._secrets)
+
+    def _seen(self, text: str, cell: NotebookNode) -> bool:
+        """Whether the cell gives this text without any hidden test."""
+        if self._quotes_secret(text):
+            return False
+        if not self.hidden_test_ran:
+            return True
+        return _lines([text]) <= self._saved.get(cell.source.rstrip(), set())
+
+    @cached_property
+    def _saved(self) -> dict[str, set[str]]:
+        """For each cell as it was handed in, the lines of output that the student had got."""
+        saved = {}
+        for path in self._submitted.glob("*.ipynb"):
+            with suppress(CourseError, OSError, AttributeError, TypeError):
+                for cell in notebooks.read(path).cells:
+                    outputs = cell.get("outputs", [])
+                    texts = ["".join(output.get("text", "") for output in outputs)]
+                    for output in outputs:
+                        texts += [output.get("evalue", ""), *output.get("data", {}).values()]
+                    saved[cell.source.rstrip()] = _lines(map(str, texts))
+        return saved
+
+
+def _lines(texts: Iterable[str]) -> set[str]:
+    return {line.strip() for text in texts for line in text.split("\n")} - {""}
+
+
+def _display(data: dict[str, Any]) -> NotebookNode:
+    return NotebookNode(output_type="display_data", data=NotebookNode(data), metadata={})

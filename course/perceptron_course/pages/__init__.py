@@ -1,0 +1,36 @@
+"""What the students' feedback and the instructor's report share.
+
+Each is one HTML file with no script, which needs nothing from the network.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from perceptron_course.pages import markup
+from perceptron_lib.notation import counted, number
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__name__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(
+    code=markup.code,
+    counted=counted,
+    heading=markup.heading,
+    markdown=markup.markdown,
+    message=markup.message,
+    points=lambda points: number(round(points, 2)),
+)
+
+
+def write(path: Path, template: str, **values: Any) -> None:
+    """Fill in one of templates/, and save it."""
+    html = _TEMPLATES.get_template(template).render(values)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(html, encoding="utf-8", errors="replace")

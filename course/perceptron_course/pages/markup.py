@@ -1,0 +1,92 @@
+"""Markdown with maths, code and messages, as safe HTML.
+
+A class's notebooks are mostly the same lesson over again, so each text is converted once.
+"""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from html import unescape
+from typing import Any
+
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+from mistune import HTMLRenderer
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from perceptron_course.pages.safe import clean
+from perceptron_lib.check.verdict import prose
+
+LONGEST_TEXT = 20_000
+_LONGEST_FORMULA = 2_000
+_MATHML = LatexToMathML(macros={"mbox": r"\text{#1}"}, allow_unreliable_rendering=True)
+_PYTHON, _SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
+_LINKED_PICTURE = re.compile(r"""(<img\b[^<>]*?\bsrc=)(["'])(?!data:)([^<>]*?)\2""")
+
+
+def shortened(text: str, most: int = LONGEST_TEXT) -> str:
+    if len(text) <= most:
+        return text
+    return f"{text[:most]} … ({len(text) - most:,} more characters)"
+
+
+def markdown(source: str, embed: Callable[[str], str] = lambda address: "") -> Markup:
+    """Markdown as Jupyter reads it. `embed` turns a picture's address into a `data:` URL."""
+    html = _LINKED_PICTURE.sub(
+        lambda link: f'{link[1]}"{escape(embed(unescape(link[3])))}"', _html(source)
+    )
+    return clean(html)
+
+
+def heading(source: str) -> Markup:
+    """One line of Markdown, with no paragraph around it."""
+    return Markup(re.sub(r"</?h\d>", "", markdown(f"# {source}")).strip())
+
+
+@lru_cache(maxsize=1024)
+def code(source: str) -> Markup:
+    return Markup(highlight(shortened(source), _PYTHON, _SPANS).rstrip())
+
+
+def message(text: str) -> Markup:
+    """Plain text, in which only `code` is marked up."""
+    return Markup(prose(shortened(text, 2_000)))
+
+
+def _formula(tex: str, *, display: bool) -> str:
+    """MathML, which browsers draw unaided; TeX that cannot be converted is shown as typed."""
+    if len(tex) <= _LONGEST_FORMULA:
+        # Jupyter numbers no equations.
+        unnumbered = re.sub(r"\{(equation|align|gather|multline)\}", r"{\1*}", tex)
+        with suppress(LatexError, UnicodeError):
+            return _MATHML.convert_with_local_state(unnumbered, displaystyle=display)
+    return f"<code>{escape(tex)}</code>"
+
+
+class _Renderer(HTMLRenderer):
+    def heading(self, text: str, level: int, **attributes: Any) -> str:
+        # The page has its own h1.
+        return super().heading(text, min(level + 1, 6))
+
+    def inline_math(self, body: str) -> str:
+        return _formula(body, display=False)
+
+    def block_math(self, body: str) -> str:
+        return _formula(body, display=True)
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+_MARKDOWN = MarkdownWithMath(_Renderer(escape=False, allow_harmful_protocols=True))
+
+
+@lru_cache(maxsize=1024)
+def _html(source: str) -> str:
+    # A picture pasted into the text is long, and quick to convert.
+    most = LONGEST_TEXT + sum(map(len, re.findall(r"base64,[\w+/=]+", source)))
+    return _MARKDOWN.render(shortened(source, most))

@@ -1,0 +1,97 @@
+"""Reading a notebook, its hidden regions, and the verdicts that checks leave in it."""
+
+import json
+import re
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode
+from nbformat.v4 import to_notebook
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
+from nbgrader.utils import compute_checksum, is_solution
+from traitlets.config import Config
+
+from perceptron_course import CourseError
+from perceptron_lib.check import RECORD
+
+
+def read(path: Path) -> NotebookNode:
+    """Without nbformat's validation, which would take longer than all the rest of a page."""
+    try:
+        return to_notebook(json.loads(path.read_bytes()))
+    except (ValueError, AttributeError, TypeError, RecursionError) as problem:
+        raise CourseError(f"{path} is not a readable notebook ({problem})") from problem
+
+
+def grade_id(cell: NotebookNode) -> str | None:
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+class Regions:
+    """Tells hidden tests and marking schemes from the rest, by the course's own delimiters."""
+
+    def __init__(self, config: Config) -> None:
+        tests, scheme = ClearHiddenTests(config=config), ClearMarkScheme(config=config)
+        self._ends = {
+            tests.begin_test_delimeter: tests.end_test_delimeter,
+            scheme.begin_mark_scheme_delimeter: scheme.end_mark_scheme_delimeter,
+        }
+
+    def split(self, source: str) -> tuple[list[str], list[str]]:
+        """The lines that students were given, and those kept from them."""
+        given: list[str] = []
+        hidden: list[str] = []
+        end = None
+        for line in source.split("\n"):
+            end = end or next((end for begin, end in self._ends.items() if begin in line), None)
+            (hidden if end else given).append(line)
+            if end and end in line:
+                end = None
+        return given, hidden
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a check said. The student's code ran beside it, so any field may hold anything."""
+
+    status: str
+    mistake: str
+    cause: str
+    message: str
+    feedback: str
+
+    @classmethod
+    def of(cls, output: NotebookNode) -> "Record | None":
+        record: Any = output.get("data", {}).get(RECORD)
+        if not isinstance(record, dict):
+            return None
+        return cls(*(str(record.get(field.name) or "") for field in fields(cls)))
+
+
+def failed_check(cell: NotebookNode) -> Record | None:
+    """The cell's last record, which is its verdict, unless that is "right"."""
+    records = [*filter(None, map(Record.of, cell.get("outputs", [])))]
+    return records[-1] if records and records[-1].status != "right" else None
+
+
+def error(cell: NotebookNode) -> NotebookNode | None:
+    """The error that stopped the cell."""
+    return next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
+
+
+def message(error: NotebookNode) -> str:
+    """What an error says, without the name of the temporary file that IPython ran."""
+    return re.sub(r"\(\S+, (line \d+)\)$", r"(\1)", strip_ansi(error.evalue))
+
+
+def lines_run(error: NotebookNode) -> list[str]:
+    """The line that each frame of a traceback points at, the cell's own first."""
+    traceback = strip_ansi("\n".join(error.traceback))
+    return [line.strip() for line in re.findall(r"^-*> *\d+ (.*)$", traceback, re.MULTILINE)]
+
+
+def untouched(cell: NotebookNode) -> bool:
+    """Whether an answer cell is as it was released."""
+    return is_solution(cell) and cell.metadata.nbgrader.get("checksum") == compute_checksum(cell)

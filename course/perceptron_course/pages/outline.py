@@ -1,0 +1,79 @@
+"""Where each question stands in the instructor's notebook: its exercise and its section."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from mistune import BlockParser, BlockState
+from nbgrader.utils import is_grade, is_solution, is_task
+
+from perceptron_course.folder import Course
+from perceptron_course.pages import notebooks
+from perceptron_course.standing import Mark
+
+
+@dataclass
+class Exercise:
+    """The questions under one `###` heading. A question under none is an exercise by itself.
+
+    `title` and `section` are Markdown; the lists hold the grade ids of its cells.
+    """
+
+    title: str
+    section: str
+    questions: list[str] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Outline:
+    notebook: str
+    title: str
+    exercises: list[Exercise]
+
+
+@lru_cache(maxsize=1024)
+def headings(text: str) -> list[tuple[int, str]]:
+    """The level and Markdown of each heading. A `#` in a block of code is none."""
+    state = BlockState()
+    state.process(text + "\n")
+    BlockParser().parse(state)
+    return [(t["attrs"]["level"], t["text"]) for t in state.tokens if t["type"] == "heading"]
+
+
+def _outline(source: Path, regions: notebooks.Regions) -> Outline:
+    title = section = ""
+    exercises: list[Exercise] = []
+    headed: Exercise | None = None
+    answers: list[str] = []
+    for cell in notebooks.read(source).cells:
+        name = notebooks.grade_id(cell) or ""
+        if is_solution(cell):
+            # Its headings are part of the solution.
+            answers.append(name)
+        elif cell.cell_type == "markdown":
+            given, _ = regions.split(cell.source)
+            for level, text in headings("\n".join(given)):
+                if level == 1:
+                    title, section, headed = title or text, "", None
+                elif level == 2:
+                    section, headed = text, None
+                elif level == 3:
+                    headed = Exercise(text, section)
+        if is_grade(cell) or is_task(cell):
+            exercise = headed or Exercise(f"`{name}`", section)
+            if not exercise.questions:
+                exercises.append(exercise)
+            exercise.questions.append(name)
+            exercise.answers += answers
+            answers = []
+    return Outline(source.stem, title or f"`{source.stem}`", exercises)
+
+
+def outlines(course: Course, assignment: str) -> list[Outline]:
+    regions = notebooks.Regions(course.config)
+    return [_outline(source, regions) for source in course.notebooks(assignment)]
+
+
+def lost_points(mark: Mark) -> bool:
+    return not mark.needs_marking and (mark.score or 0) < mark.points

@@ -1,0 +1,76 @@
+"""The mistakes in a class's graded notebooks, gathered by name."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+from nbgrader.utils import is_solution
+
+from perceptron_course.pages import notebooks
+from perceptron_course.pages.markup import shortened
+from perceptron_course.pages.outline import Exercise
+from perceptron_course.standing import Standing
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One student's mistake in one test."""
+
+    standing: Standing
+    exercise: Exercise
+    name: str
+    cause: str
+    message: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    example: Sighting
+    students: list[Standing]
+
+
+def attempted(cell: NotebookNode | None, answers: list[NotebookNode]) -> bool:
+    if cell is None:
+        return False
+    if is_solution(cell):
+        return not notebooks.untouched(cell)
+    if check := notebooks.failed_check(cell):
+        return check.status != "not-attempted"
+    error = notebooks.error(cell)
+    stub = error is not None and error.ename == "NotImplementedError"
+    return not (stub or (answers and all(map(notebooks.untouched, answers))))
+
+
+def sighting(
+    standing: Standing, exercise: Exercise, test: NotebookNode, answers: list[NotebookNode]
+) -> Sighting:
+    """Where no check has named the mistake, the error that it led to stands for it."""
+    name = cause = message = ""
+    if check := notebooks.failed_check(test):
+        name = check.mistake.replace("-", " ").replace("_", " ").capitalize()
+        cause, message = check.cause, check.message
+    elif error := next(filter(None, map(notebooks.error, [*answers, test])), None):
+        name = "Fails an assert" if error.ename == "AssertionError" else f"Raises {error.ename}"
+        lines = [f"`{line}`" for line in notebooks.lines_run(error)[:1]]
+        message = "\n".join([*lines, notebooks.message(error)])
+    code = "\n\n".join(cell.source for cell in answers if cell.cell_type == "code")
+    return Sighting(standing, exercise, shortened(name, 80), cause, message, shortened(code, 3_000))
+
+
+def commonest(sightings: list[Sighting]) -> list[Mistake]:
+    """Each student counts once for a mistake in an exercise. Those with no name come last."""
+    groups: dict[tuple[int, str], dict[str, Sighting]] = defaultdict(dict)
+    for one in sightings:
+        groups[id(one.exercise), one.name].setdefault(one.standing.student, one)
+    found = [
+        Mistake(_typical([*group.values()]), [one.standing for one in group.values()])
+        for group in groups.values()
+    ]
+    return sorted(found, key=lambda mistake: (not mistake.example.name, -len(mistake.students)))
+
+
+def _typical(sightings: list[Sighting]) -> Sighting:
+    """The shortest answer among those that drew the commonest message."""
+    messages = Counter(one.message for one in sightings)
+    return min(sightings, key=lambda one: (-messages[one.message], len(one.code)))

@@ -1,0 +1,147 @@
+"""What the report says of one assignment."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import median
+
+from perceptron_course import CourseError
+from perceptron_course.folder import Course
+from perceptron_course.pages import notebooks
+from perceptron_course.pages.outline import Exercise, Outline, lost_points, outlines
+from perceptron_course.report import mistakes
+from perceptron_course.report.mistakes import Mistake, Sighting
+from perceptron_course.standing import Mark, Standing, Status, standings
+
+BANDS = 10
+
+
+@dataclass
+class Question:
+    exercise: Exercise
+    grade_id: str
+    outcomes: Counter[str] = field(default_factory=Counter)
+    to_mark: list[Standing] = field(default_factory=list)
+
+    @property
+    def success(self) -> float | None:
+        """The share with full marks, of those marked. It says little until most have been."""
+        marked = self.outcomes.total() - self.outcomes["waiting"]
+        return self.outcomes["right"] / marked if marked > self.outcomes["waiting"] else None
+
+
+@dataclass
+class Band:
+    """One bar of the histogram."""
+
+    final: int = 0
+    provisional: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.final + self.provisional
+
+
+@dataclass(frozen=True)
+class Summary:
+    assignment: str
+    title: str
+    standings: list[Standing]
+    questions: list[Question]
+    mistakes: list[Mistake]
+
+    def with_status(self, status: str) -> list[Standing]:
+        return [standing for standing in self.standings if standing.status == status]
+
+    @property
+    def handed_in(self) -> int:
+        return len(self.standings) - len(self.with_status(Status.ABSENT))
+
+    @property
+    def scored(self) -> list[Standing]:
+        return [standing for standing in self.standings if standing.score is not None]
+
+    @property
+    def answers_to_mark(self) -> int:
+        return sum(len(question.to_mark) for question in self.questions)
+
+    @property
+    def median(self) -> float | None:
+        shares = [share for share in map(share_earned, self.scored) if share is not None]
+        return median(shares) if shares else None
+
+    @property
+    def bands(self) -> list[Band]:
+        """Tenths of the points. The last takes in full marks and extra credit."""
+        bands = [Band() for _ in range(BANDS)]
+        for standing in self.scored:
+            if (share := share_earned(standing)) is not None:
+                band = bands[min(int(round(share * BANDS, 6)), BANDS - 1)]
+                band.final += standing.final
+                band.provisional += not standing.final
+        return bands
+
+
+def share_earned(standing: Standing) -> float | None:
+    """Of the points that have been marked, so that an unmarked answer does not count as 0."""
+    marked = [mark for mark in standing.marks if not mark.needs_marking]
+    points = sum(mark.points for mark in marked)
+    earned = sum(mark.score or 0 for mark in marked) - standing.late_penalty
+    return max(0, earned) / points if points else None
+
+
+def summarise(course: Course, assignment: str) -> Summary:
+    group, lessons = standings(course, assignment), outlines(course, assignment)
+    questions: list[Question] = []
+    sightings: list[Sighting] = []
+    for outline in lessons:
+        asked = {
+            name: Question(exercise, name)
+            for exercise in outline.exercises
+            for name in exercise.questions
+        }
+        for standing in group:
+            sightings += _tally(course, assignment, outline, standing, asked)
+        questions += [question for question in asked.values() if question.outcomes]
+    title = lessons[0].title if len(lessons) == 1 else f"`{assignment}`"
+    return Summary(assignment, title, group, questions, mistakes.commonest(sightings))
+
+
+def _tally(
+    course: Course,
+    assignment: str,
+    outline: Outline,
+    standing: Standing,
+    asked: dict[str, Question],
+) -> list[Sighting]:
+    """Count one student's outcomes into `asked`, and return their mistakes."""
+    marks = [m for m in standing.marks if m.notebook == outline.notebook and m.grade_id in asked]
+    path = course.autograded(assignment, standing.student) / f"{outline.notebook}.ipynb"
+    cells = {}
+    if any(map(lost_points, marks)) and path.exists():
+        try:
+            cells = {notebooks.grade_id(cell): cell for cell in notebooks.read(path).cells}
+        except CourseError as problem:
+            advice = f"Run `perceptron-course grade --force {assignment}`."
+            raise CourseError(f"{problem}. {advice}") from problem
+    sightings = []
+    for mark in marks:
+        question = asked[mark.grade_id]
+        cell = cells.get(mark.grade_id)
+        answers = [cells[name] for name in question.exercise.answers if name in cells]
+        outcome = _outcome(mark, mistakes.attempted(cell, answers))
+        question.outcomes[outcome] += 1
+        if outcome == "waiting":
+            question.to_mark.append(standing)
+        elif outcome in ("partly", "wrong") and cell and not mark.written:
+            sightings.append(mistakes.sighting(standing, question.exercise, cell, answers))
+    return sightings
+
+
+def _outcome(mark: Mark, attempted: bool) -> str:
+    if mark.needs_marking:
+        return "waiting"
+    if not lost_points(mark):
+        return "right"
+    if mark.score:
+        return "partly"
+    return "wrong" if attempted else "blank"
