@@ -22,7 +22,7 @@ def refresh(lessons: Path, work: Path) -> list[str]:
         )
     if work.resolve().is_relative_to(lessons.resolve()):
         raise FileExistsError(f"{work} holds the lessons themselves. Choose another folder.")
-    news = []
+    news: list[str] = []
     for path in sorted(lessons.glob("*/**/*")):
         name = path.relative_to(lessons)
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):

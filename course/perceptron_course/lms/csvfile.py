@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -69,7 +70,7 @@ def write_table(path: Path, table: list[list[str]], style: Style) -> None:
 
 def _recognise(path: Path, table: list[list[str]]) -> Sheet | None:
     filled = [i for i, cells in enumerate(table) if any(map(str.strip, cells))]
-    for i, below in zip(filled[:_MAX_TITLE_ROWS], filled[1:], strict=False):
+    for i, below in pairwise(filled[:_MAX_TITLE_ROWS]):
         for kind in CanvasSheet, MoodleSheet:
             if kind.begins(table[i], table[below]):
                 sheet = kind(path, table[i:])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def print_list(title: str, items: Iterable[tuple[str, str]]) -> None:
-    """Print who or what, grouped under the remark that goes with each. Nothing, if there is none."""
+    """Print who or what, grouped under the remark that goes with each."""
     groups = defaultdict(list)
     for subject, remark in items:
         groups[remark].append(subject)

@@ -4,10 +4,12 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from nbgrader.api import Gradebook, Student
+from sqlalchemy import Connection, select
 
 from perceptron_course import CourseError
 from perceptron_course.folder import Course
+from perceptron_course.grading.gradebook import STUDENTS
+from perceptron_course.grading.record import submitters
 from perceptron_course.lms.people import Person
 
 FORMAT = 1
@@ -30,6 +32,7 @@ class Register:
     """`collected/register.json`. Grades are not here: they stay in nbgrader's gradebook."""
 
     def __init__(self, course: Course) -> None:
+        self.course = course
         self.folder = course.root / "collected"
         self.path = self.folder / "register.json"
         self.students: dict[str, Person] = {}
@@ -55,10 +58,10 @@ class Register:
     def receipt(self, assignment: str, student: str) -> Receipt:
         return self.receipts[assignment].setdefault(student, Receipt())
 
-    def known(self, gradebook: Gradebook, assignment: str) -> dict[str, Person]:
-        """Everyone in the gradebook or the register, with their ids for this assignment."""
-        known = {}
-        for student in gradebook.db.query(Student):
+    def known(self, db: Connection, assignment: str) -> dict[str, Person]:
+        """Every student of the course, with the ids that hold for this assignment."""
+        known = {student: Person() for student in submitters(self.course, assignment)}
+        for student in db.execute(select(STUDENTS)):
             name = " ".join(filter(None, [student.first_name, student.last_name]))
             ids = {"email": student.email, "lms": student.lms_user_id}
             known[student.id] = Person(name, {kind: ids[kind] for kind in ids if ids[kind]})

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from dateutil.parser import parse
+
 from perceptron_course import CourseError
 from perceptron_course.lms.people import Person
 
-NUMBER = re.compile(r"\d+([.,' \xa0\u202f]\d{3})*([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,' \xa0\u202f]\d{3})*([.,]\d+)?")
+_DECIMAL_COMMA = re.compile(r"\s*\d+,\d\d?\s*")
 _MANGLED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -60,6 +63,11 @@ class Sheet:
                 return self.headings.index(name)
         return None
 
+    def decimal_mark(self) -> str:
+        """The sheet's own. Both LMSs read a point, whatever their language."""
+        commas = (_DECIMAL_COMMA.fullmatch(text) for cells in self.body for text in cells)
+        return "," if any(commas) else "."
+
     def error(self, cause: str) -> CourseError:
         return CourseError(f"{self.path}: {cause}. Download the sheet from {self.lms} again.")
 
@@ -73,7 +81,7 @@ class Sheet:
         if not (points := number(text)):
             raise CourseError(
                 f"{self.path}: the sheet does not say how many points {title!r} is out of (it has "
-                f"{text!r}). Give the assignment points in {self.lms}, and download the sheet again."
+                f"{text!r}). Give it points in {self.lms}, and download the sheet again."
             )
         return points
 
@@ -97,7 +105,7 @@ def identities(cells: list[str], **columns: int | None) -> dict[str, str]:
 
 def number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma: the last mark is the decimal one."""
-    if not NUMBER.fullmatch(text := text.strip()):
+    if not _NUMBER.fullmatch(text := text.strip()):
         return None
     whole, decimals = re.split(r"[.,](?=\d+$)|$", text, maxsplit=1)
     return float(f"{re.sub(r'[^0-9]', '', whole)}.{decimals}")
@@ -105,8 +113,6 @@ def number(text: str) -> float | None:
 
 def moment(text: str) -> datetime | None:
     """The date and time that `text` spells, unless it is partial, foreign or has two readings."""
-    from dateutil.parser import parse
-
     try:
         one = parse(text, default=datetime(2000, 1, 1, 0))
         other = parse(text, default=datetime(2004, 3, 3, 3), dayfirst=not text[:4].isdecimal())

@@ -1,0 +1,56 @@
+"""Opens what the instructor names as the download, or says why it is refused."""
+
+import io
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from perceptron_course import CourseError
+from perceptron_course.collect import archives, unpacking
+from perceptron_course.collect.archives import Refused
+from perceptron_course.collect.sorting import Download, Names, sort_out
+from perceptron_course.folder import Course
+from perceptron_course.lms.listing import print_list
+
+
+@contextmanager
+def opened(path: Path, course: Course, names: Names) -> Iterator[Download]:
+    """The download, sorted by student. Its files can be read until the block ends."""
+    if not path.exists():
+        raise CourseError(f"there is no {path}. Name the LMS's zip, or a folder of submissions.")
+    if course.root.is_relative_to(path.resolve()):
+        raise CourseError(f"{path} holds the course itself. Name a folder of submissions alone.")
+    with ExitStack() as stack:
+        links: list[str] = []
+        try:
+            if path.is_dir():
+                files = list(islice(archives.in_folder(path, links), archives.MAX_FILES + 1))
+            else:
+                files = archives.in_zip(stack.enter_context(archives.open_zip(path)))
+            archives.check_size(files)
+            download = sort_out(files, names)
+            if download.kind == "plain" and [file.suffix for file in files] == [".zip"]:
+                download = _unwrapped(files[0], names) or download
+        except Refused as reason:
+            raise CourseError(
+                f"{path} is refused, because {reason}. Nothing has changed. Name the zip as the "
+                "LMS gave it, or a folder with a folder for each student."
+            ) from reason
+        download.strays += [(link, "it is a link, not a file") for link in links]
+        if not download.hand_ins:
+            print_list("Not placed", download.strays)
+            raise CourseError(
+                f"{path} holds nobody's work. Name a Canvas or Moodle zip, or a folder that has a "
+                "folder, notebook or zip named after each student."
+            )
+        yield download
+
+
+def _unwrapped(file: archives.File, names: Names) -> Download | None:
+    """The LMS's download, if that is what this zip is."""
+    archives.check_size([file], unpacking.MAX_BYTES)
+    files = archives.in_zip(archives.open_zip(io.BytesIO(file.read())))
+    archives.check_size(files)
+    download = sort_out(files, names)
+    return None if download.kind == "plain" else download

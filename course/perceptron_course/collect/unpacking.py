@@ -1,0 +1,88 @@
+"""Turns one student's uploads into the files of their submission, with the notebook at the top."""
+
+import io
+from dataclasses import replace
+from itertools import count
+from pathlib import PurePosixPath
+from posixpath import commonpath
+
+from perceptron_course.collect.archives import File, Refused, check_size, in_zip, open_zip
+from perceptron_course.collect.sorting import HandIn, Names
+from perceptron_lib.workspace.copies import BACKUPS
+
+MAX_BYTES = 500 * 10**6
+MAX_FILES = 5_000
+MAX_DEPTH = 3  # of zips inside zips
+TIMESTAMP = "timestamp.txt"
+
+
+def unpack(hand_in: HandIn, names: Names, notes: list[str]) -> dict[str, bytes]:
+    """The submission's files by path. What the instructor should know is added to `notes`."""
+    check_size(hand_in.files, MAX_BYTES, MAX_FILES)
+    # nbgrader takes this file's word for when the work came in, so no upload may bear its name.
+    from_instructor = hand_in.files if "folder" in hand_in.person.ids else []
+    trusted = {file.read for file in from_instructor}
+    contents: dict[str, bytes] = {}
+    taken: dict[str, bytes] = {}
+    for file in _opened(hand_in.files, names, notes, list(hand_in.files)):
+        path, data = PurePosixPath(*file.parts), file.read()
+        if file.parts[0].lower() == TIMESTAMP and file.read not in trusted:
+            path = PurePosixPath(f"uploaded-{file}")
+        for n in count(2):
+            if taken.setdefault(str(path).casefold(), data) == data:
+                break
+            path = path.with_stem(f"{path.stem.removesuffix(f' ({n - 1})')} ({n})")
+        contents[str(path)] = data
+    return contents
+
+
+def _opened(
+    files: list[File], names: Names, notes: list[str], seen: list[File], depth: int = 0
+) -> list[File]:
+    """`files`, with each zip replaced by what it holds. `seen` counts towards the limits."""
+    opened = []
+    for file in files:
+        if file.suffix != ".zip":
+            opened.append(file)
+            continue
+        data = file.read()
+        try:
+            if depth == MAX_DEPTH:
+                raise Refused(f"it is inside {MAX_DEPTH} other zips")
+            inner = in_zip(open_zip(io.BytesIO(data)))
+            check_size(seen + inner, MAX_BYTES, MAX_FILES)
+            beside_notebook = any(other.suffix == ".ipynb" for other in files)
+            if not inner or (beside_notebook and not any(member.holds_work for member in inner)):
+                opened.append(file)  # data, which the notebook beside it opens for itself
+                continue
+            seen += inner
+            for member in inner:
+                member.read()  # to learn of damage while the zip can still be kept whole
+            inner = _opened(inner, names, notes, seen, depth + 1)
+            opened += [replace(f, parts=file.parts[:-1] + f.parts) for f in inner]
+        except Refused as reason:
+            notes.append(f"{file} is not unpacked, because {reason}")
+            opened.append(file)
+    return _lifted(_for_this_assignment(opened, names, notes))
+
+
+def _for_this_assignment(files: list[File], names: Names, notes: list[str]) -> list[File]:
+    """Without the other lessons, where a student has zipped their whole working folder."""
+    foreign = names.others | {BACKUPS, "release"}
+    kept = [file for file in files if foreign.isdisjoint(file.parts[:-1])]
+    if len(kept) == len(files) or not any(file.suffix == ".ipynb" for file in kept):
+        return files
+    left_out = sorted({part for file in files for part in foreign.intersection(file.parts[:-1])})
+    notes.append(f"left out, as no part of this assignment: {', '.join(left_out)}")
+    return kept
+
+
+def _lifted(files: list[File]) -> list[File]:
+    """With the folders that wrap the notebooks taken away."""
+    work = [file for file in files if file.suffix == ".ipynb"] or files
+    home = PurePosixPath(commonpath(["/".join(file.parts[:-1]) for file in work])).parts
+    depth = len(home)
+    return [
+        replace(file, parts=file.parts[depth:]) if file.parts[:-1][:depth] == home else file
+        for file in files
+    ]

@@ -1,0 +1,55 @@
+"""The plain CSV: a row for each student and assignment."""
+
+import re
+from pathlib import Path
+
+from perceptron_course.export.scores import figure, handed_in, status, why_blank
+from perceptron_course.folder import Course
+from perceptron_course.grading.gradebook import connect
+from perceptron_course.lms.csvfile import Style, write_table
+from perceptron_course.lms.listing import print_list
+from perceptron_course.lms.register import Receipt, Register
+from perceptron_course.standing import standings
+
+HEADER = "student,name,email,lms_id,assignment,score,points,status,late,notes"
+# Where Excel's separator is the semicolon, a new cell begins after each one.
+_FORMULA = re.compile(r'(^|;)(?=[ "]*[-=+@＝＋－＠])')
+
+
+def write_plain(course: Course, assignments: list[str], output: Path) -> None:
+    register = Register(course)
+    with connect(course) as db:
+        known = register.known(db, assignments[0]) if assignments else {}
+    table = [HEADER.split(",")]
+    for assignment in assignments:
+        results = standings(course, assignment)
+        if not any(result.points for result in results) and not handed_in(results):
+            continue
+        for result in results:
+            ids = known[result.student].ids if result.student in known else {}
+            receipt = register.receipts[assignment].get(result.student, Receipt())
+            row = [
+                result.student,
+                result.name,
+                ids.get("email", ""),
+                ids.get("lms", ""),
+                assignment,
+                figure(result.score or 0, 4) if result.final else "",
+                figure(result.points, 4) if result.points else "",
+                status(result),
+                "late" if receipt.late or result.late_penalty else "",
+                " ".join(result.notes),
+            ]
+            table.append([_as_text(text) for text in row])
+        if handed_in(results):
+            print(f"{assignment}: {sum(r.final for r in results)} of {len(results)} have a score.")
+            print_list("Left blank", [(r.student, why_blank(r)) for r in results if not r.final])
+        else:
+            print(f"{assignment}: nobody has handed it in.")
+    write_table(output, table, Style())
+    print(f"Wrote {output}." if len(table) > 1 else f"Wrote {output}, with no students in it yet.")
+
+
+def _as_text(text: str) -> str:
+    """With an apostrophe in front of anything that a spreadsheet would take for a formula."""
+    return _FORMULA.sub(r"\1'", " ".join(text.split()))

@@ -1,0 +1,31 @@
+"""How a standing is put into words and figures for export."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from perceptron_course.standing import Standing, Status
+
+_NEXT_STEP = {
+    Status.UNGRADED: "run `perceptron-course grade`",
+    Status.NEEDS_REVIEW: "look at it, then `perceptron-course grade ASSIGNMENT --accept STUDENT`",
+    Status.UNREADABLE: "ask for the notebook again",
+    "needs marking": "mark the written answers in Formgrader",
+}
+
+
+def status(standing: Standing) -> str:
+    waits = standing.needs_marking and standing.status != Status.NEEDS_REVIEW
+    return "needs marking" if waits else str(standing.status)
+
+
+def why_blank(standing: Standing) -> str:
+    return ": ".join(filter(None, [status(standing), _NEXT_STEP.get(status(standing))]))
+
+
+def figure(score: float, places: int = 2) -> str:
+    """Rounded as on paper, without trailing zeros."""
+    rounded = Decimal(f"{score:.9f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    return f"{rounded.normalize():f}"
+
+
+def handed_in(standings: list[Standing]) -> list[Standing]:
+    return [standing for standing in standings if standing.status != Status.ABSENT]

@@ -1,0 +1,87 @@
+"""Make the zip from which a student installs and starts the course, with two commands.
+
+It holds perceptron_lib and release/, and a README with the two commands. A release that is missing,
+out of date, or has a solution or a hidden test in it is refused: run `perceptron-course release`
+first. Post the zip on your LMS. Post a new one to hand out more lessons, or mended ones.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from string import Template
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import perceptron_lib
+from perceptron_course import CourseError
+from perceptron_course.folder import Course
+from perceptron_course.handout.vetting import vet
+
+FOLDER = "perceptron-handout"
+_TEMPLATES = Path(__file__).parent
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(f"{FOLDER}.zip"),
+        metavar="FILE",
+        help="the zip to write (default: %(default)s)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    course = Course()
+    if args.output.suffix.lower() != ".zip":
+        raise CourseError(
+            f"the handout is a zip. Give -o a name that ends in .zip, not {args.output}."
+        )
+    if not (assignments := course.assignments(args.assignments)):
+        raise CourseError(f"{course.source('.')} has no lessons to hand out. Add one first.")
+    contents = dict(_set_up())
+    library = _files(Path(perceptron_lib.__file__).parent)
+    contents |= {f"src/perceptron_lib/{name}": data for name, data in library.items()}
+    for assignment in assignments:
+        released = _files(course.release(assignment))
+        vet(course, assignment, released)
+        contents |= {f"release/{assignment}/{name}": data for name, data in released.items()}
+
+    args.output.parent.mkdir(parents=True, exist_ok=True)
+    with ZipFile(args.output, "w") as archive:
+        for name, data in sorted(contents.items()):
+            # With no date of its own, the same lessons make the same zip.
+            info = ZipInfo(f"{FOLDER}/{name}", (2020, 1, 1, 0, 0, 0))
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, data, ZIP_DEFLATED)
+    print(f"Wrote {args.output}, with {', '.join(assignments)}.")
+    print("Students unpack it, and in its folder run:")
+    print("    python -m pip install .\n    python -m perceptron_lib.workspace")
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    """The files under `folder` by path, without hidden files and caches."""
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
+def _set_up() -> Iterator[tuple[str, bytes]]:
+    """The files that make the handout installable, with this package's version and licence."""
+    package = metadata.distribution("perceptron-course")
+    needs = [need for need in package.requires or [] if "extra ==" not in need]
+    project = Template((_TEMPLATES / "pyproject.template").read_text("utf-8")).substitute(
+        version=package.version,
+        python=package.metadata["Requires-Python"],
+        dependencies=json.dumps(needs, indent=4),
+    )
+    yield "pyproject.toml", project.encode()
+    yield "README.md", (_TEMPLATES / "for-students.md").read_bytes()
+    for name in package.metadata.get_all("License-File") or []:
+        yield name, (package.read_text(f"licenses/{name}") or "").encode()
