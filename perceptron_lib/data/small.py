@@ -46,15 +46,25 @@ def cloud(n: int = 40, *, margin: float = 0.3, noise: float = 0, seed: int = 0) 
         if not 0 <= inputs.number(value, name) <= 1:
             raise ValueError(f"{name} is {value}; it must be between 0 and 1.")
     draw = random.Random(int(inputs.number(seed, "seed")))
-    angle, offset = draw.uniform(0, math.tau), draw.uniform(-0.4, 0.4)
+    (w1, w2), offset = _line(draw)
     y = [i % 2 for i in range(n)]
     draw.shuffle(y)
     X: list[tuple[float, float]] = []
     while len(X) < n:
         x = draw.randint(-200, 200) / 100, draw.randint(-200, 200) / 100
-        distance = math.cos(angle) * x[0] + math.sin(angle) * x[1] + offset
+        distance = w1 * x[0] + w2 * x[1] + offset
         if (distance if y[len(X)] else -distance) > margin:
             X.append(x)
     for i in draw.sample(range(n), round(noise * n)):
         y[i] = 1 - y[i]
     return Data(X, y)
+
+
+def cloud_line(seed: int = 0) -> tuple[tuple[float, float], float]:
+    """The weights and bias of the line that `cloud` draws its points around."""
+    return _line(random.Random(int(inputs.number(seed, "seed"))))
+
+
+def _line(draw: random.Random) -> tuple[tuple[float, float], float]:
+    angle = draw.uniform(0, math.tau)
+    return (math.cos(angle), math.sin(angle)), draw.uniform(-0.4, 0.4)

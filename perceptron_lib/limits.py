@@ -1,0 +1,123 @@
+"""The mistake bound, and the two cures for noisy data, worked out as lesson 05 does."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from perceptron_lib import inputs, notation, rule
+from perceptron_lib.run import Run
+from perceptron_lib.tables import Row, Table, shortened
+
+Parameters = tuple[tuple[float, ...], float]
+
+
+class Bound(NamedTuple):
+    """What the convergence theorem needs to know about some samples and a line."""
+
+    safety: list[float]  # s·z for each sample, where s is +1 for y = 1 and −1 for y = 0
+    reach: list[float]  # ‖(x, 1)‖² for each sample
+    length_squared: float  # ‖(w, b)‖²
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike, weights: ArrayLike, bias: float) -> "Bound":
+        samples = inputs.table(X)
+        w, b = inputs.weights(weights, samples.shape[1]), inputs.number(bias, "bias")
+        if not any([*w, b]):
+            raise ValueError("The weights and bias are all 0, so there is no line to measure.")
+        targets = enumerate(inputs.labels(y, len(samples)))
+        return cls(
+            [float((2 * label - 1) * rule.weighted_sum(samples, i, w, b)) for i, label in targets],
+            [float(x @ x + 1) for x in samples],
+            float(sum(value * value for value in (*w, b))),
+        )
+
+    @property
+    def margin(self) -> float:
+        """γ. It is negative when a sample is on the wrong side."""
+        return min(self.safety) / math.sqrt(self.length_squared)
+
+    @property
+    def updates(self) -> float:
+        """(R/γ)²: the most updates that training from zeros can make."""
+        if min(self.safety) <= 0:
+            return math.inf
+        return max(self.reach) * self.length_squared / min(self.safety) ** 2
+
+
+def bound_table(X: ArrayLike, y: ArrayLike, weights: ArrayLike, bias: float) -> Table:
+    """The mistake bound that one line gives, written out. The closest samples are marked."""
+    bound, samples = Bound.of(X, y, weights, bias), inputs.table(X)
+    targets, closest = inputs.labels(y, len(samples)), min(bound.safety)
+
+    def row(i: int) -> Row:
+        s, safety = 2 * targets[i] - 1, bound.safety[i]
+        numbers = map(notation.number, (targets[i], s * safety, s, safety, bound.reach[i]))
+        return Row([notation.vector(samples[i]), *numbers], safety == closest)
+
+    R2, least, length = map(notation.number, (max(bound.reach), closest, bound.length_squared))
+    notes = [
+        f"R² = {R2}, ‖(w, b)‖² = {length}, smallest s·z = {least}",
+        f"(R/γ)² = {R2}·{length} / {least}² = {notation.number(bound.updates)}"
+        if closest > 0
+        else "That is not above 0, so this line gives no bound.",
+    ]
+    line = notation.parameters(map(float, inputs.vector(weights, "weights")), bias)
+    return Table(
+        f"The mistake bound from {line}",
+        ["x", "y", "z", "s", "s·z", "‖(x, 1)‖²"],
+        [*(i if isinstance(i, str) else row(i) for i in shortened(len(samples), "row")), *notes],
+    )
+
+
+def visited(run: Run) -> list[Parameters]:
+    """The parameters at the start and after each update."""
+    first = run.steps[0]
+    return [(first.weights_before, first.bias_before), *((s.weights, s.bias) for s in run.updates)]
+
+
+def count_wrong(run: Run, candidates: Iterable[Parameters]) -> list[int]:
+    """How many of the run's samples each candidate gets wrong, when it is held still."""
+    samples, tie = inputs.table(run.X), inputs.tie(run.tie)
+
+    def wrong(weights: ArrayLike, bias: float) -> int:
+        w, b = inputs.vector(weights, "weights"), inputs.number(bias, "bias")
+        sums = (rule.weighted_sum(samples, i, w, b) for i in range(len(samples)))
+        return sum(rule.step(z, tie) != label for z, label in zip(sums, run.y, strict=True))
+
+    return [wrong(*candidate) for candidate in candidates]
+
+
+def pocket(run: Run) -> Parameters:
+    """The first of the visited parameters that get the fewest samples wrong."""
+    candidates = visited(run)
+    return candidates[np.argmin(count_wrong(run, candidates))]
+
+
+def averaged(run: Run) -> Parameters:
+    """The mean of the parameters after every step, whether or not it was an update."""
+    b, *w = np.mean([step.bias_as_weight for step in run.steps], axis=0).tolist()
+    return tuple(w), b
+
+
+def pocket_table(run: Run) -> Table:
+    """Each set of parameters that a run visited, with the pocket marked and the average below."""
+    candidates = visited(run)
+    changes = [0, *(n for n, step in enumerate(run.steps) if step.error), len(run.steps)]
+    lasted, wrong = np.diff(changes), count_wrong(run, candidates)
+
+    def row(i: int) -> Row:
+        cells = [str(i), notation.parameters(*candidates[i]), str(lasted[i]), str(wrong[i])]
+        return Row(cells, i == wrong.index(min(wrong)))
+
+    return Table(
+        f"{notation.counted(len(run.steps), 'step')} on {notation.counted(len(run.y), 'sample')}",
+        ["updates", "(w; b)", "steps it lasted", "samples wrong"],
+        [
+            *(i if isinstance(i, str) else row(i) for i in shortened(len(candidates), "row")),
+            f"pocket: {notation.parameters(*pocket(run))}",
+            f"averaged: {notation.parameters(*averaged(run))}",
+        ],
+    )
