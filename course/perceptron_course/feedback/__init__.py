@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _feedback(course: Course, assignment: str, group: list[Standing]) -> bool:
     """Write an assignment's pages, and say so. False if any student's could not be written."""
-    writer, notebooks = Writer(course, assignment), outlines(course, assignment)
+    writer, notebooks = Writer(course, assignment), outlines(course, assignment, group)
     written: dict[str, list[Path]] = {}
     failed = False
     for standing in group:

@@ -14,9 +14,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
-from nbgrader.preprocessors import NbGraderPreprocessor
-from nbgrader.utils import is_grade, is_locked, is_solution
+from nbgrader.utils import is_grade, is_locked
+from traitlets import Bool
 
 from perceptron_course import CourseError
 from perceptron_course.feedback import failures
@@ -40,8 +41,10 @@ def redact(notebook: NotebookNode, regions: Regions, submitted: Path) -> None:
             censor.hidden_test_ran |= part is not None
 
 
-class Redact(NbGraderPreprocessor):
+class Redact(Preprocessor):
     """The same care for `nbgrader generate_feedback` and Formgrader's button."""
+
+    enabled = Bool(True).tag(config=True)
 
     def preprocess(
         self, nb: NotebookNode, resources: dict[str, Any]
@@ -61,8 +64,8 @@ class _Hidden(NamedTuple):
 
 
 def _cut(cell: NotebookNode, regions: Regions) -> _Hidden | None:
-    """Grading puts the instructor's cells back whole. An answer is only what the student typed."""
-    if not notebooks.grade_id(cell) or is_solution(cell):
+    """Grading puts the instructor's cells back whole. This makes one as it was released."""
+    if not notebooks.grade_id(cell):
         return None
     given, hidden = regions.split(cell.source)
     if not hidden:

@@ -33,7 +33,8 @@ class Regions:
     """Tells hidden tests and marking schemes from the rest, by the course's own delimiters."""
 
     def __init__(self, config: Config) -> None:
-        tests, scheme = ClearHiddenTests(config=config), ClearMarkScheme(config=config)
+        own = Config({name: config[name] for name in ("ClearHiddenTests", "ClearMarkScheme")})
+        tests, scheme = ClearHiddenTests(config=own), ClearMarkScheme(config=own)
         self._ends = {
             tests.begin_test_delimeter: tests.end_test_delimeter,
             scheme.begin_mark_scheme_delimeter: scheme.end_mark_scheme_delimeter,

@@ -9,7 +9,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from perceptron_course.folder import Course
 from perceptron_course.pages import notebooks
-from perceptron_course.standing import Mark
+from perceptron_course.standing import Mark, Standing
 
 
 @dataclass
@@ -70,9 +70,19 @@ def _outline(source: Path, regions: notebooks.Regions) -> Outline:
     return Outline(source.stem, title or f"`{source.stem}`", exercises)
 
 
-def outlines(course: Course, assignment: str) -> list[Outline]:
+def outlines(course: Course, assignment: str, group: list[Standing]) -> list[Outline]:
+    """One for each notebook. Questions that only the gradebook knows, a footer's say, come last."""
     regions = notebooks.Regions(course.config)
-    return [_outline(source, regions) for source in course.notebooks(assignment)]
+    found = [_outline(source, regions) for source in course.notebooks(assignment)]
+    marks = next((standing.marks for standing in group if standing.marks), [])
+    for outline in found:
+        placed = {name for exercise in outline.exercises for name in exercise.questions}
+        outline.exercises.extend(
+            Exercise(f"`{mark.grade_id}`", "", [mark.grade_id])
+            for mark in marks
+            if mark.notebook == outline.notebook and mark.grade_id not in placed
+        )
+    return found
 
 
 def lost_points(mark: Mark) -> bool:

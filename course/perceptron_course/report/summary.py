@@ -90,7 +90,8 @@ def share_earned(standing: Standing) -> float | None:
 
 
 def summarise(course: Course, assignment: str) -> Summary:
-    group, lessons = standings(course, assignment), outlines(course, assignment)
+    group = standings(course, assignment)
+    lessons = outlines(course, assignment, group)
     questions: list[Question] = []
     sightings: list[Sighting] = []
     for outline in lessons:
