@@ -1,7 +1,7 @@
 """Slider to redraw in JupyterLab in Chromium, beside matplotlib; and the time of each plot.
 
 A redraw is timed inside the page, from the key press on a slider to the first frame after the new
-picture is in place (and decoded, if it is an image). The contenders take turns, press by press.
+picture is in place (and decoded, if it is an image). The contenders take turns of ten presses.
 """
 
 import argparse
@@ -13,12 +13,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import Locator, sync_playwright
+from playwright.sync_api import sync_playwright
 
 import perceptron_lib as pl
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from lab_driver import Notebook, serve
+from lab_driver import serve
 
 # The usual way: pyplot under `interact`, at its default resolution, with no layout engine. It draws
 # the explorer's picture with the same geometry, and is spared the table and the steps in words.
@@ -67,51 +67,49 @@ CASES = {
     "boundary, cloud (300 points)": "boundary(pl.data.cloud(300), (1.0, 1.0), 0.0)",
     "training, noisy cloud (30 points)": "training(pl.train(*pl.data.cloud(30, noise=0.1)))",
 }
-WATCH = """area => {
-    window.redrawn = new Promise(resolve => {
-        let pressed
-        addEventListener('keydown', event => pressed = event.timeStamp, {capture: true, once: true})
-        const find = () => area.querySelector('.pl-live .pl-left svg, .jp-RenderedImage img')
-        const old = find()
-        new MutationObserver(async (_, observer) => {
-            const picture = find()
-            if (!picture || picture === old) return
-            observer.disconnect()
-            await picture.decode?.()
-            requestAnimationFrame(() => resolve(performance.now() - pressed))
-        }).observe(area, {childList: true, subtree: true})
-    })
+# Runs wholly in the page, so that the browser's driver takes no processor time from either side.
+SWEEP = """async (area, key) => {
+    const find = () => area.querySelector('.pl-live .pl-left svg, .jp-RenderedImage img')
+    const redrawn = old => new Promise(resolve => new MutationObserver(async (_, observer) => {
+        const picture = find()
+        if (!picture || picture === old) return
+        observer.disconnect()
+        await picture.decode?.()
+        requestAnimationFrame(resolve)
+    }).observe(area, {childList: true, subtree: true}))
+    const slider = area.querySelector('[role=slider]'), times = []
+    area.scrollIntoView()
+    slider.focus()
+    for (let press = 0; press < 10; press++) {
+        // The pause varies, so that presses fall at every phase of the 60 Hz frame.
+        await new Promise(resolve => setTimeout(resolve, press ? 50 + 1.7 * press : 500))
+        const done = redrawn(find()), start = performance.now()
+        slider.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))
+        await done
+        times.push(performance.now() - start)
+    }
+    return times
 }"""
 
 
-def redraw_milliseconds(notebook: Notebook, area: Locator, key: str) -> float:
-    area.scroll_into_view_if_needed()
-    area.get_by_role("slider").first.focus()
-    area.evaluate(WATCH)
-    notebook.page.wait_for_timeout(100)  # lets the scrolling and the last redraw settle
-    notebook.page.keyboard.press(key)
-    return notebook.page.evaluate("redrawn")
-
-
-def time_explorers(presses: int) -> None:
+def time_explorers(rounds: int) -> None:
     print("| Slider to redraw | explorer, ms | matplotlib `interact`, ms | ratio |")
     print("|---|--:|--:|--:|")
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as tool, serve(folder) as lab:
         browser = tool.chromium.launch(executable_path=program)
-        notebook = lab.open(browser, lab.create("timing.ipynb", SET_UP, "", ""), height=1400)
+        notebook = lab.open(browser, lab.create("timing.ipynb", SET_UP, "", ""))
         notebook.run(0)
         for name, call in CASES.items():
             for cell, source in (1, f"pl.explore.{call}"), (2, f"inline_{call}"):
                 notebook.write(cell, source.replace("explore.boundary(", "explore.boundary(*"))
                 notebook.run(cell)
             notebook.output(2).locator(".jp-RenderedImage img").wait_for()
-            keys = (["ArrowRight"] * 10 + ["ArrowLeft"] * 10) * presses
-            turns = [
-                [redraw_milliseconds(notebook, notebook.output(cell), key) for cell in (1, 2)]
-                for key in keys[: presses + 2]
-            ]
-            ours, theirs = map(statistics.median, zip(*turns[2:], strict=True))
+            times: dict[int, list[float]] = {1: [], 2: []}
+            for key in ["ArrowRight", "ArrowLeft"] * rounds:
+                for cell, taken in times.items():
+                    taken += notebook.output(cell).evaluate(SWEEP, key)
+            ours, theirs = map(statistics.median, times.values())
             print(f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
 
 
@@ -141,5 +139,5 @@ if __name__ == "__main__":
     parser.add_argument("--quick", action="store_true", help="fewer presses and repeats")
     quick = parser.parse_args().quick
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    time_explorers(8 if quick else 40)
+    time_explorers(1 if quick else 3)
     time_plots(2 if quick else 9)

@@ -93,7 +93,7 @@ class Playground(Player):
         if choice in _CLOUDS:
             if chosen:
                 self.noise.value = _CLOUDS[choice]
-            points = cloud(30, margin=self.margin.value, noise=self.noise.value)
+            points = cloud(30, margin=self.margin.value, noise=self.noise.value, seed=14)
             self.rows.value = write_rows(points)
         elif choice in GATES:
             self.rows.value = write_rows(GATES[choice])

@@ -68,7 +68,10 @@ def _symbol(letter: str, index: int) -> str:
 
 
 def _named(symbol: str, value: float | None) -> str:
-    return symbol if value is None else f"{symbol} = {notation.number(float(f'{value:.5g}'))}"
+    if value is None:
+        return symbol
+    short = float(f"{value:.5g}")
+    return f"{symbol} {'=' if short == value else '≈'} {notation.number(short)}"
 
 
 def _names(letter: str, values: list[float] | None, count: int) -> list[str]:

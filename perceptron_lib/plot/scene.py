@@ -124,15 +124,18 @@ class Boundary:
         outlines = {side: self.window.side(self.line, side) for side in (0, 1)}
         return {side: outline for side, outline in outlines.items() if outline}
 
-    def labels(self, room: float = 0.27) -> list[Label]:
-        """Each side is named in its deepest corner, if a share `room` of the width fits there."""
+    def labels(self) -> list[Label]:
+        """Each side is named in its deepest corner, in as many words as fit there."""
         labels = []
         for side in self.sides():
             sign = 1 if side else -1
             on_right, on_top = sign * self.line.w1 > 0, sign * self.line.w2 >= 0
             inset = 0.045 if self.samples.features == 2 else 0.12
             across, up = 0.975 if on_right else 0.025, 1 - inset if on_top else inset
-            far_end = self.window.at(across - room if on_right else across + room, up)
+            fits_long, fits_short = (
+                sign * self.line.z(self.window.at(across + (-room if on_right else room), up)) > 0
+                for room in (0.29, 0.13)
+            )
             text = _SIDES[self.tie][side]
             if not self.line.exists:
                 text = f"w = 0, no line: ŷ = {side} everywhere"
@@ -140,8 +143,10 @@ class Boundary:
                     text = "z = 0 everywhere: all mistakes"
             elif not self.ends:
                 text += " (line out of view)"
-            elif sign * self.line.z(far_end) <= 0:
+            elif not fits_short:
                 continue
+            elif not fits_long:
+                text = f"ŷ = {side}"
             labels.append(Label(text, side, self.window.at(across, up), on_right))
         return labels
 
