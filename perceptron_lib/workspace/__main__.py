@@ -26,8 +26,14 @@ parser.add_argument(
     metavar="DIR",
     help="a folder of released lessons (default: those that the handout installed)",
 )
+parser.add_argument(
+    "--no-lab", action="store_true", help="bring in the lessons, and do not start JupyterLab"
+)
 args, lab_arguments = parser.parse_known_args()
 try:
-    workspace.start(args.lessons, args.work, lab_arguments)
+    if args.no_lab:
+        print(*workspace.refresh(args.lessons, args.work) or ["Nothing is new."], sep="\n")
+    else:
+        workspace.start(args.lessons, args.work, lab_arguments)
 except OSError as problem:
     sys.exit(str(problem))

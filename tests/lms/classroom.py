@@ -77,7 +77,8 @@ def mark(assignment, student, test=6, written=4, extra=None):
     """Leave a score as nbgrader does. A written answer with no score waits for its marker."""
     course = Course()
     with course.gradebook() as gradebook:
-        gradebook.update_or_create_submission(assignment, student)
+        with gradebook.db.no_autoflush:
+            gradebook.add_submission(assignment, student)
         for name, score in ("double_test", test), ("why", written):
             grade = gradebook.find_grade(name, assignment, assignment, student)
             grade.manual_score, grade.needs_manual_grade = score, score is None

@@ -82,8 +82,19 @@ def test_canvas_gets_scaled_final_scores_and_not_a_byte_more(run, canvas):
         ("sep=,\nSpring grades,,\n\n" + CANVAS + ",,,,,,,\n\n", ",", "14.5"),
         (CANVAS.replace("Student,ID", " STUDENT ,id").replace(",11,", ",11.0,"), ",", "14.5"),
         (CANVAS.replace("20.00", '"2,000.00"'), ",", "1450"),
+        (CANVAS.replace("20.00", "2.00E+01").replace("(501)", "（５０１）"), ",", "14.5"),
     ],
-    ids=["marked", "Windows", "European", "Unicode text", "Mac", "titled", "retyped", "thousands"],
+    ids=[
+        "marked",
+        "Windows",
+        "European",
+        "Unicode text",
+        "Mac",
+        "titled",
+        "retyped",
+        "1,000",
+        "wide",
+    ],
 )
 def test_the_sheet_as_a_spreadsheet_saves_it(run, canvas, sheet, delimiter, score):
     into(run, sheet)
@@ -137,8 +148,9 @@ def test_a_column_that_is_not_obvious_must_be_named(run, canvas, title):
         (CANVAS.replace(",1", ",7"), [], "no row"),
         (zipped({"xl/workbook.xml": ""}), [], "Save it as 'CSV UTF-8'"),
         ("", [], "neither a Canvas gradebook"),
+        (CANVAS.splitlines()[0], [], "it lists no students"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_sheet_that_would_be_misread_is_refused(run, canvas, sheet, options, why):
     assert why in into(run, sheet, *options, status=1)

@@ -108,6 +108,13 @@ def test_another_assignments_worksheet_is_refused(run, people):
     assert not students()
 
 
+def test_a_namesake_may_change_name_between_the_download_and_the_worksheet(run):
+    files = {moodle("Ann Sample", n, "w.ipynb"): email for n, email in [(11, A), (12, B)]}
+    sheet = save("s.csv", worksheet((11, "Ann Other", A), (12, "Ann Sample", B)))
+    run("collect", ONE, save("d.zip", zipped(files)), "--roster", sheet)
+    assert work() == {(A, ONE): A, (B, ONE): B}
+
+
 def test_moodles_time_becomes_a_timestamp_in_utc(run):
     status = "Submitted for grading - 2 hours 3 mins late"
     sheet = save("s.csv", worksheet(*CLASS[ONE], status=status))

@@ -50,5 +50,5 @@ class CanvasSheet(Sheet):
 
 def title_and_id(header: str) -> tuple[str, ...]:
     """Canvas heads an assignment's column "Title (id)"."""
-    parts = _ASSIGNMENT.fullmatch(header.strip())
+    parts = _ASSIGNMENT.fullmatch(heading(header))
     return parts.groups() if parts else (header, "")

@@ -70,7 +70,7 @@ def write_table(path: Path, table: list[list[str]], style: Style) -> None:
 
 def _recognise(path: Path, table: list[list[str]]) -> Sheet | None:
     filled = [i for i, cells in enumerate(table) if any(map(str.strip, cells))]
-    for i, below in pairwise(filled[:_MAX_TITLE_ROWS]):
+    for i, below in pairwise([*filled[:_MAX_TITLE_ROWS], 0]):
         for kind in CanvasSheet, MoodleSheet:
             if kind.begins(table[i], table[below]):
                 sheet = kind(path, table[i:])

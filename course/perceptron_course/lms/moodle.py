@@ -6,7 +6,6 @@ So a column is found by its English heading, or else by its place.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from perceptron_course.lms.people import Person, name_key
 from perceptron_course.lms.sheet import Row, Sheet, cell, heading, identities, number
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")
-_QUALIFIED = re.compile(r".+[(（].+[)）]")  # like "Last modified (grade)"
+_QUALIFIED = re.compile(r".+\(.+\)")  # like "Last modified (grade)"
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -71,13 +70,12 @@ class MoodleSheet(Sheet):
 
         It is not if it has none of their ids, or has one under the name of somebody else.
         """
-        names = {row.person.ids["participant"]: name_key(row.person.name) for row in self.rows}
-        holders = defaultdict(set)
-        for participant, name in names.items():
-            holders[name].add(participant)
-        shared = [(id_, name_key(name)) for id_, name in participants.items() if id_ in names]
+        here = {row.person.ids["participant"]: name_key(row.person.name) for row in self.rows}
+        there = {participant: name_key(name) for participant, name in participants.items()}
+        unexplained = {name for id_, name in here.items() if name and there.get(id_) != name}
+        shared = here.keys() & there.keys()
         return bool(shared) and not any(
-            name and name in holders and id_ not in holders[name] for id_, name in shared
+            there[id_] != here[id_] and there[id_] in unexplained for id_ in shared
         )
 
     def _place_of_maximum(self) -> int | None:

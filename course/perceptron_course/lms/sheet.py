@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from unicodedata import normalize
 
 from dateutil.parser import parse
 
 from perceptron_course import CourseError
 from perceptron_course.lms.people import Person
 
-_NUMBER = re.compile(r"\d+([.,' \xa0\u202f]\d{3})*([.,]\d+)?")
+_NUMBER = re.compile(r"(\d+(?:[.,' ]\d{3})*?)(?:[.,](\d+))?(E[-+]?\d\d?)?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\s*\d+,\d\d?\s*")
 _MANGLED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -87,7 +88,7 @@ class Sheet:
 
 
 def heading(text: str) -> str:
-    return " ".join(text.replace("_", " ").casefold().split())
+    return " ".join(normalize("NFKC", text).replace("_", " ").casefold().split())
 
 
 def cell(cells: list[str], column: int | None) -> str:
@@ -105,10 +106,10 @@ def identities(cells: list[str], **columns: int | None) -> dict[str, str]:
 
 def number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma: the last mark is the decimal one."""
-    if not _NUMBER.fullmatch(text := text.strip()):
+    if not (parts := _NUMBER.fullmatch(normalize("NFKC", text).strip())):
         return None
-    whole, decimals = re.split(r"[.,](?=\d+$)|$", text, maxsplit=1)
-    return float(f"{re.sub(r'[^0-9]', '', whole)}.{decimals}")
+    whole, decimals, exponent = parts.groups("")
+    return float(f"{''.join(filter(str.isdecimal, whole))}.{decimals}{exponent}")
 
 
 def moment(text: str) -> datetime | None:
