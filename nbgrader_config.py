@@ -3,3 +3,23 @@
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "perceptron"
+
+# nbgrader's own steps, and last a list of the questions that this release has.
+c.GenerateAssignment.preprocessors.append("perceptron_course.grading.stamp.ListQuestions")
+
+# `nbgrader autograde` and Formgrader's button repair and confine as `perceptron-course grade` does.
+c.Autograde.sanitize_preprocessors = ["perceptron_course.grading.preprocessors.Repair"]
+c.Autograde.autograde_preprocessors = [
+    "perceptron_course.grading.preprocessors.ConfinedExecute",
+    "nbgrader.preprocessors.IgnorePattern",
+    "nbgrader.preprocessors.LimitOutput",
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
+
+# The grader's settings, with their defaults.
+# c.Grader.timeout = 30  # seconds that a cell may run
+# c.Grader.memory = 4096  # megabytes that a notebook may use
+# c.Grader.readable = []  # more files and folders that students' code may read
+# c.Grader.unconfined = False  # True runs students' code with your own rights

@@ -1,6 +1,5 @@
 """Where each student stands on an assignment: status, marks, and whether the score is final."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,7 +11,13 @@ from sqlalchemy import Connection, func, select
 
 from perceptron_course.folder import Course
 from perceptron_course.grading import gradebook as book
-from perceptron_course.grading.record import Record, source_digest, submission_digest, submitters
+from perceptron_course.grading.record import (
+    Record,
+    cells_by_grade_id,
+    source_digest,
+    submission_digest,
+    submitters,
+)
 
 
 class Status(StrEnum):
@@ -100,7 +105,9 @@ class _Ledger:
         self.keys = {cell.id: (cell.notebook, cell.name) for cell in cells}
         self.written = {self.keys[cell.id] for cell in cells if cell.type != "GradeCell"}
         order = [
-            (path.stem, name) for path in course.notebooks(assignment) for name in _cells(path)
+            (path.stem, name)
+            for path in course.notebooks(assignment)
+            for name in cells_by_grade_id(path)
         ]
         place = {key: index for index, key in enumerate(order)}
         self.questions = [
@@ -185,18 +192,12 @@ def _score(grade: Any) -> tuple[float | None, bool]:
     return score + (grade.extra_credit or 0), grade.needs_manual_grade
 
 
-def _cells(notebook: Path) -> dict[str, dict]:
-    """The notebook's nbgrader cells, by grade id."""
-    cells = json.loads(notebook.read_bytes())["cells"]
-    return {cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in cells}
-
-
 def _differ(submitted: Path, graded: Path) -> bool:
     """Whether a notebook that nbgrader's own `autograde` graded now holds other answers."""
     try:
         if submitted.stat().st_mtime <= graded.stat().st_mtime:
             return False
-        now, then = _cells(submitted), _cells(graded)
+        now, then = cells_by_grade_id(submitted), cells_by_grade_id(graded)
         return any(
             "".join(now[name]["source"]) != "".join(cell["source"])
             for name, cell in then.items()

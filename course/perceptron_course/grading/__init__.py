@@ -1,1 +1,56 @@
-"""Grade submitted/ into autograded/ and the gradebook."""
+"""Grade what is in submitted/, into autograded/ and the gradebook.
+
+Students' code runs confined to a scratch folder. Only what has changed is graded again, and manual
+marks are kept. Each submission ends as graded, repaired, needs review or unreadable. Next, mark the
+written answers in Formgrader, then run `feedback` and `export`.
+"""
+
+# The fork server imports this package, and must not load nbgrader with it.
+import argparse
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+from perceptron_course.grading.launch import can_confine, new_launcher
+
+__all__ = ["add_arguments", "can_confine", "run"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all of them")
+    add("--jobs", type=_positive(int), metavar="N", help="notebooks at once (default: one a core)")
+    add(
+        "--timeout", type=_positive(float), metavar="S", help="seconds a cell may run (default: 30)"
+    )
+    add("--force", action="store_true", help="grade unchanged submissions again too")
+    add("--unconfined", action="store_true", help="let students' code do whatever you can do")
+    add(
+        "--accept",
+        nargs="+",
+        metavar="STUDENT",
+        help="grade nothing, but settle these students' reviews: their marks stand, and a question "
+        "that was left without a score counts as 0 unless you have marked it in Formgrader",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.accept:
+        from perceptron_course.grading.command import settle
+
+        settle(args)
+        return 0
+    meanwhile = [] if "nbgrader" in sys.modules else ["matplotlib.pyplot"]  # while nbgrader loads
+    with closing(new_launcher(meanwhile)) as launcher:
+        from perceptron_course.grading.command import grade
+
+        return grade(args, launcher)
+
+
+def _positive(kind: type) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not kind(text) > 0:
+            raise argparse.ArgumentTypeError(f"give a number above 0, not {text}")
+        return kind(text)
+
+    return number

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import stat
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatch
@@ -50,3 +51,24 @@ def digest_files(files: Mapping[str, Path]) -> str:
         with path.open("rb") as file:
             contents.append((name, hashlib.file_digest(file, "sha256").hexdigest()))
     return digest(sorted(contents))
+
+
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, path in files.items():
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+        if os.access(path, os.X_OK):
+            copy.chmod(0o755)
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove a folder if it is there, whatever modes its contents were given."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        for place, folders, files in os.walk(folder):
+            for path in (Path(place, name) for name in (*folders, *files)):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder)

@@ -85,3 +85,8 @@ def source_digest(course: Course, assignment: str) -> str:
 
 def _role(metadata: dict) -> str:
     return json.dumps([metadata.get("nbgrader"), metadata.get("tags") or []], sort_keys=True)
+
+
+def cells_by_grade_id(notebook: Path) -> dict[str, dict]:
+    cells = json.loads(notebook.read_bytes())["cells"]
+    return {cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in cells}

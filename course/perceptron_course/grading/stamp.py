@@ -18,9 +18,9 @@ class ListQuestions(NbGraderPreprocessor):
         return nb, resources
 
 
-def listed_answers(notebook: NotebookNode) -> list[str] | None:
-    """The answer cells that this copy of the notebook was released with, if it says."""
-    match notebook.metadata.get(KEY):
+def listed_answers(metadata: dict) -> list[str] | None:
+    """The answer cells that a notebook was released with, if its metadata says."""
+    match metadata.get(KEY):
         case {"answers": list(answers)}:
             return answers
     return None

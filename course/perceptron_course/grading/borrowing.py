@@ -1,0 +1,37 @@
+"""Notices an answer that hands its job to the very function that it was meant to stand in for."""
+
+from nbformat import NotebookNode
+
+from perceptron_course.grading.findings import Findings, listed
+from perceptron_course.grading.names import Names, names_in
+from perceptron_course.grading.scheme import Part, Scheme
+
+
+def note_borrowing(
+    notebook: NotebookNode, scheme: Scheme, course_functions: set[str], found: Findings
+) -> None:
+    """`course_functions` are defined by the Python files that come with the assignment.
+
+    Only the question's wording can forbid the call, so a pass is flagged and not overruled.
+    """
+    allowed = {name for slot in scheme.answers for name in _borrowed(slot.solved)}
+    for cell in notebook.cells:
+        slot = scheme.by_id.get(cell.id)
+        if not (slot and slot.part is Part.ANSWER and slot.wanted & slot.solved.defines):
+            continue
+        tested = {name for test in slot.tests for name in test.solved.words}
+        references = {chain[-1] for test in slot.tests for chain in test.solved.chains}
+        suspects = course_functions & (tested | slot.wanted) | references & slot.wanted
+        if names := (_borrowed(names_in(cell.source)) & suspects) - allowed:
+            note = f"{slot.name} passes by using the library's own {listed(sorted(names))}."
+            found.review_if_won(note, slot.graded)
+
+
+def _borrowed(names: Names) -> set[str]:
+    """The functions from outside the cell that its own functions use, or that it imports."""
+    users = names.function_reads if names.defines else names.words
+    return {
+        *(chain[-1] for chain in names.chains if chain[0] in users),
+        *(module.rpartition(".")[2] for module in names.modules),
+        *(users & names.reads),
+    }

@@ -1,0 +1,49 @@
+"""Runs the course's own notebooks: quickly, unconfined, on any system."""
+
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from copy import deepcopy
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from perceptron_course.grading.assignment import without_notebooks
+from perceptron_course.grading.execution import Execution
+from perceptron_course.grading.files import list_source
+from perceptron_course.grading.findings import Findings
+from perceptron_course.grading.launch import new_launcher
+from perceptron_course.grading.master import Master
+from perceptron_course.grading.scheme import Scheme
+from perceptron_course.grading.settings import Grader
+
+
+def execute_own(
+    notebooks: Sequence[tuple[NotebookNode, Path]],
+    settings: Grader | None = None,
+    illustrate: bool = True,
+) -> list[NotebookNode]:
+    """Executed copies of the notebooks, each run in a scratch copy of its folder.
+
+    Errors are left in the outputs. Without `illustrate`, cells tagged `illustration` are skipped.
+    """
+    grader = settings or Grader()
+
+    def execute(scheme: Scheme, folder: Path) -> NotebookNode:
+        notebook = scheme.master.solved
+        files = without_notebooks(list_source(folder, [".ipynb_checkpoints"]))
+        workspace = Path(tempfile.mkdtemp(dir=launcher.scratch))
+        Execution(launcher, grader.limits, workspace, Findings()).run(
+            notebook, scheme, files, helpers={}, illustrate=illustrate
+        )
+        return notebook
+
+    copies = [deepcopy(notebook) for notebook, _ in notebooks]
+    schemes = [Scheme(Master("", notebook, notebook, notebook)) for notebook in copies]
+    with ThreadPoolExecutor(grader.jobs) as pool, closing(new_launcher()) as launcher:
+        if len(notebooks) > grader.jobs:
+            launcher.preload(
+                ["matplotlib.pyplot", *sorted(set().union(*(s.modules for s in schemes)))]
+            )
+        return list(pool.map(execute, schemes, [folder for _, folder in notebooks]))

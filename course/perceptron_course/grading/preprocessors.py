@@ -1,0 +1,94 @@
+"""`grade`'s cell repair and confined execution, as steps of `nbgrader autograde` and Formgrader."""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from perceptron_course.folder import Course
+from perceptron_course.grading.assignment import Assignment, without_notebooks
+from perceptron_course.grading.execution import Execution
+from perceptron_course.grading.files import copy_files, list_files
+from perceptron_course.grading.findings import Findings
+from perceptron_course.grading.launch import new_launcher
+from perceptron_course.grading.reading import work_in
+from perceptron_course.grading.repair import repair
+from perceptron_course.grading.scheme import Scheme
+from perceptron_course.grading.settings import Grader
+from perceptron_course.registration import register
+
+
+class _Step(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        converter, names = self.parent.parent, resources["nbgrader"]
+        course = Course(Path(converter.coursedir.root))
+        course.coursedir, course.config = converter.coursedir, self.config
+        name, student, found = names["assignment"], names["student"], Findings()
+        assignment = Assignment(course, name, register(course, [name])[name])
+        scheme = next(scheme for scheme in assignment.schemes if scheme.name == names["notebook"])
+        nb = self.apply(nb, assignment, scheme, student, found)
+        for note in found.reviews + found.repairs:
+            self.log.warning("%s: %s", student, note)
+        if found.reviews:
+            with course.gradebook() as gradebook:
+                gradebook.find_submission_notebook(scheme.name, name, student).flagged = True
+                gradebook.db.commit()
+        return nb, resources
+
+    def apply(
+        self,
+        nb: NotebookNode,
+        assignment: Assignment,
+        scheme: Scheme,
+        student: str,
+        found: Findings,
+    ) -> NotebookNode:
+        raise NotImplementedError
+
+
+class Repair(_Step):
+    """Takes the place of all of `Autograde.sanitize_preprocessors`."""
+
+    def apply(
+        self,
+        nb: NotebookNode,
+        assignment: Assignment,
+        scheme: Scheme,
+        student: str,
+        found: Findings,
+    ) -> NotebookNode:
+        return repair(work_in(nb), scheme, assignment.added_later[scheme.name], found)
+
+
+class ConfinedExecute(_Step):
+    """Takes the place of `Execute` in `Autograde.autograde_preprocessors`."""
+
+    def apply(
+        self,
+        nb: NotebookNode,
+        assignment: Assignment,
+        scheme: Scheme,
+        student: str,
+        found: Findings,
+    ) -> NotebookNode:
+        course, settings = assignment.course, Grader(config=self.config)
+        submitted = course.submitted(assignment.name, student)
+        folder = course.autograded(assignment.name, student)
+        copied = {  # nbgrader follows a link, to wherever it points
+            name: path
+            for name, path in list_files(folder, course.coursedir.ignore).items()
+            if not (submitted / name).is_symlink() and name != f"{scheme.name}.ipynb"
+        }
+        code = "\n".join(cell.source for cell in nb.cells)
+        files = assignment.work_files(copied, code, found)
+        with closing(new_launcher()) as launcher:
+            launcher.preload(sorted(assignment.modules))
+            settings.confine(launcher, course)
+            workspace = Path(tempfile.mkdtemp(dir=launcher.scratch))
+            execution = Execution(launcher, settings.limits, workspace, found)
+            left = without_notebooks(execution.run(nb, scheme, files, assignment.helpers(files)))
+            copy_files({name: path for name, path in left.items() if name not in files}, folder)
+        return nb

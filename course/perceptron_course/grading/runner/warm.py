@@ -1,0 +1,33 @@
+"""Does once, before any fork, the slow work that every notebook would otherwise repeat."""
+
+import sys
+from contextlib import suppress
+from importlib import import_module
+from io import BytesIO
+
+
+def preload(modules: list[str]) -> None:
+    """Import what the assignment is known to use. A failure is left for the notebook to meet."""
+    had = set(sys.modules)
+    for name in modules:
+        if name not in sys.modules:
+            with suppress(Exception, SystemExit):
+                import_module(name)
+    for name, first_use in FIRST_USES.items():
+        if name in sys.modules and name not in had:
+            with suppress(Exception):
+                first_use()
+
+
+def _draw() -> None:
+    """Load the backend, the fonts and the parser of formulas."""
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(figsize=(1, 1))
+    axes.plot([0, 1], label="$x_1$")
+    axes.legend()
+    figure.savefig(BytesIO(), format="png")
+    pyplot.close(figure)
+
+
+FIRST_USES = {"matplotlib.pyplot": _draw}

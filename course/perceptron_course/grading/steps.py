@@ -1,0 +1,87 @@
+"""Turns a notebook into the steps that a session runs, and the plan that its guard follows."""
+
+import builtins
+from dataclasses import dataclass
+from typing import Any
+
+from nbformat import NotebookNode
+
+from perceptron_course.grading.files import Files
+from perceptron_course.grading.names import imports_only, names_in
+from perceptron_course.grading.scheme import Part, Scheme, Slot
+
+
+@dataclass
+class Step:
+    code: str
+    trusted: bool  # the instructor wrote it
+    slot: Slot | None  # None for one of the student's own cells
+    cell: NotebookNode | None  # None if its outputs are not kept
+    label: str = ""
+
+    @property
+    def is_test(self) -> bool:
+        return self.slot is not None and self.slot.part is Part.TEST
+
+    def message(self) -> dict[str, Any]:
+        names = names_in(self.code)
+        uses = {*((name, "") for name in names.calls), *(chain[:2] for chain in names.chains)}
+        return {
+            "code": self.code,
+            "trusted": self.trusted,
+            "test": self.is_test,
+            "binds": [*names.binds],
+            "reads": [*names.reads],
+            "function_reads": [*names.function_reads],
+            "words": [*names.words] if self.is_test else [],
+            "uses": [] if self.trusted else [*uses],
+        }
+
+
+def is_illustration(slot: Slot, scheme: Scheme) -> bool:
+    """Whether the cell only shows something, and shows every student the same."""
+    tagged = slot.part is Part.LOCKED and "illustration" in slot.cell.metadata.get("tags", [])
+    return tagged and not any(slot.solved.reads & answer.solved.binds for answer in scheme.answers)
+
+
+def steps_of(notebook: NotebookNode, scheme: Scheme, illustrate: bool) -> list[Step]:
+    steps = []
+    for number, cell in enumerate(notebook.cells, 1):
+        if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
+            continue
+        slot = scheme.by_id.get(cell.id)
+        if not cell.source.strip() or (slot and not illustrate and is_illustration(slot, scheme)):
+            continue
+        label = slot.name if slot and slot.name else f"Cell {number}"
+        trusted = bool(slot and slot.part is not Part.ANSWER and cell.source == slot.cell.source)
+        if slot and slot.part is Part.PLAIN and not trusted:
+            steps.append(Step(imports_only(slot.cell.source), True, slot, None))
+        steps.append(Step(cell.source, trusted, slot, cell, label))
+    return steps
+
+
+def plan_of(steps: list[Step], scheme: Scheme, helpers: Files) -> dict[str, Any]:
+    """Names only: the process that runs a student's code is never sent a solution."""
+    solutions = [slot.solved for slot in scheme.answers]
+    tests = [slot.solved for slot in scheme.tests]
+    givens = {name for names in solutions for name in names.words}
+    altered = {name for names in solutions for name in names.alters}
+    theirs = [step.code for step in steps if not step.trusted]
+    theirs += [path.read_text("utf-8", "replace") for path in helpers.values()]
+    bound = {
+        name for slot in scheme.slots if slot not in scheme.answers for name in slot.solved.binds
+    }
+    visible = bound | scheme.wanted | vars(builtins).keys()
+    used = {(name,) for names in tests for name in names.calls}.union(*(t.chains for t in tests))
+    modules = {
+        m for slot in scheme.slots if slot not in scheme.answers for m in slot.solved.modules
+    }
+    return {
+        "answers": [*{n for names in solutions for n in names.binds - names.imports} & visible],
+        "answer_imports": [*{name for names in solutions for name in names.imports} & visible],
+        "givens": [*givens & bound],
+        "watched": [chain for chain in used if chain[0] not in altered],
+        "modules": [module for module in modules if module.partition(".")[0] not in altered],
+        "helpers": [*helpers],
+        "defines_equality": any("__eq__" in code or "ANY" in code for code in theirs),
+    }
