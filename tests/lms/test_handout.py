@@ -1,6 +1,9 @@
 """What a handout refuses to carry."""
 
+import re
 import shutil
+import sys
+import tomllib
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -27,6 +30,26 @@ def test_it_holds_the_library_and_the_named_lessons_and_is_reproducible(run):
         f"release/{ONE}/points.csv",
     }
     assert "src/perceptron_lib/data/penguins.csv" in names
+
+
+def test_it_requires_every_package_that_the_library_imports(run):
+    run("handout")
+    with ZipFile("perceptron-handout.zip") as archive:
+        project = tomllib.loads(archive.read("perceptron-handout/pyproject.toml").decode())
+        code = "".join(archive.read(n).decode() for n in archive.namelist() if n.endswith(".py"))
+    required = {re.split(r"[<>=]", need)[0] for need in project["project"]["dependencies"]}
+    imported = set(
+        re.findall(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?$|from (\w+)\S* import)", code, re.M)
+    )
+    modules = {"".join(names) for names in imported} - sys.stdlib_module_names - {"perceptron_lib"}
+    brought_by = {
+        "IPython": "ipywidgets",
+        "llvmlite": "numba",
+        "nbformat": "nbgrader",
+        "sklearn": "scikit-learn",
+        "traitlets": "ipywidgets",
+    }
+    assert {brought_by.get(module, module) for module in modules} == required
 
 
 def change(folder, index, **parts):

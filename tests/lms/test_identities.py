@@ -152,6 +152,23 @@ def test_canvas_students_get_their_logins_and_keep_an_earlier_id(course, run):
     assert moodle_folders(course, TWO) == {}
 
 
+def test_a_student_who_is_on_the_roster_twice_is_one_student(run):
+    download = save("d.zip", zipped({"x_11_900_w.ipynb": "work"}))
+    for _ in range(2):
+        run("collect", ONE, download, "--roster", save("s.csv", CANVAS + CANVAS))
+    assert set(students()) == {"asample", "asample2", "jnunez", "aabsent"}
+
+
+def test_one_worksheet_serves_all_term_as_the_roster_of_plain_folders(run):
+    download = save("d.zip", zipped({f"{A}/w.ipynb": A, f"{B}/w.ipynb": B}))
+    for assignment in ONE, TWO:
+        run("collect", assignment, download, "--roster", save("s.csv", worksheet(*CLASS[ONE])))
+    assert work() == EVERYONES_OWN
+    mark(TWO, "ann_sample_12", test=3)
+    run("export", TWO, "--into", save("s.csv", worksheet(*CLASS[TWO])), "-o", "out.csv")
+    assert [row[4] for row in table("out.csv")] == ["Grade", "", "70", ""]
+
+
 def test_a_plain_folder_is_matched_to_the_roster_but_a_shared_name_is_not_guessed(run):
     files = {f"{owner}/w.ipynb": owner for owner in ("ASample2", "Jose Nunez", "14", "Ann Sample")}
     said = run("collect", ONE, save("d.zip", zipped(files)), "--roster", save("s.csv", CANVAS))

@@ -79,6 +79,8 @@ def run(args: argparse.Namespace) -> int:
 
     tally = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "nothing taken"
     print(f"{assignment}, from a {download.kind} download: {tally}.")
+    if any(row.submitted for row in rows) and not args.timezone:
+        print(f"Moodle's times are read as {datetime.now().astimezone():%Z} time; see --timezone.")
     absent = [student for student in roster if not course.submitted(assignment, student).is_dir()]
     print_list(
         "Students",

@@ -26,7 +26,7 @@ class Enrolment:
         known = self.register.known(self.db, self.assignment)
         holders = {p.ids["participant"]: key for key, p in known.items() if "participant" in p.ids}
         students = match(people, known, by_name=True)
-        newcomers = [person for person in people if person not in students]
+        newcomers = [person for person in dict.fromkeys(people) if person not in students]
         self._name(newcomers, known, students)
         self._record(students, roster)
         mistaken = {

@@ -7,6 +7,7 @@ first. Post the zip on your LMS. Post a new one to hand out more lessons, or men
 
 import argparse
 import json
+import re
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -19,6 +20,8 @@ from perceptron_course.folder import Course
 from perceptron_course.handout.vetting import vet
 
 FOLDER = "perceptron-handout"
+# What a student needs of this package's requirements. The rest are for grading.
+NEEDS = {"ipywidgets", "jupyterlab", "matplotlib", "nbgrader", "numba", "numpy", "scikit-learn"}
 _TEMPLATES = Path(__file__).parent
 
 
@@ -75,7 +78,7 @@ def _files(folder: Path) -> dict[str, bytes]:
 def _set_up() -> Iterator[tuple[str, bytes]]:
     """The files that make the handout installable, with this package's version and licence."""
     package = metadata.distribution("perceptron-course")
-    needs = [need for need in package.requires or [] if "extra ==" not in need]
+    needs = [need for need in package.requires or [] if re.split(r"[^\w-]", need)[0] in NEEDS]
     project = Template((_TEMPLATES / "pyproject.template").read_text("utf-8")).substitute(
         version=package.version,
         python=package.metadata["Requires-Python"],

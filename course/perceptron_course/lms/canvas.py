@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from perceptron_course.lms.people import Person
 from perceptron_course.lms.sheet import Row, Sheet, cell, heading, identities
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
@@ -35,7 +34,7 @@ class CanvasSheet(Sheet):
             # The account behind Canvas's Student View has a hash for its login.
             if ids and not re.fullmatch(r"[0-9a-f]{40}", ids.get("login", "")):
                 full_name = ", ".join(filter(None, [cell(cells, name), cell(cells, first_name)]))
-                self.rows.append(Row(Person(full_name, ids), cells))
+                self.rows.append(Row(self.person(full_name, ids), cells))
 
     def grade_columns(self) -> list[int]:
         return [

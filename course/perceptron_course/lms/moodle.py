@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from perceptron_course.lms.people import Person, name_key
+from perceptron_course.lms.people import name_key
 from perceptron_course.lms.sheet import Row, Sheet, cell, heading, identities, number
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")
@@ -50,7 +50,7 @@ class MoodleSheet(Sheet):
             state = cell(cells, status).casefold().split()
             self.rows.append(
                 Row(
-                    Person(cell(cells, name), ids),
+                    self.person(cell(cells, name), ids),
                     cells,
                     late="late" in state,
                     draft="draft" in state,

@@ -89,7 +89,7 @@ def _one_to_one(
         for clue in filter(None, right_clue(person)):
             holders[clue].add(person)
     fits, suitors = {}, defaultdict[Person, int](int)
-    for person in left:
+    for person in dict.fromkeys(left):
         fits[person] = {other for clue in left_clue(person) for other in holders.get(clue, ())}
         for other in fits[person]:
             suitors[other] += 1

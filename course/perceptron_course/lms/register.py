@@ -74,11 +74,11 @@ class Register:
         return known
 
     def participants(self, assignment: str) -> dict[str, str]:
-        """The name that goes with each of Moodle's participant ids for this assignment."""
+        """The participant ids under which Moodle gave this assignment's work, with their names."""
         return {
             receipt.participant: self.students.get(student, Person()).name
             for student, receipt in self.receipts[assignment].items()
-            if receipt.participant
+            if receipt.moodle_folder
         }
 
     def save(self) -> None:

@@ -46,6 +46,11 @@ class Sheet:
             cells += [""] * (len(self.header) - len(cells))
         self.body = [cells for cells in self.body if cells != self.header]
         self.rows: list[Row] = []
+        self._people: dict[frozenset[tuple[str, str]], Person] = {}
+
+    def person(self, name: str, ids: dict[str, str]) -> Person:
+        """The same person for all rows with these ids, as in two sheets pasted together."""
+        return self._people.setdefault(frozenset(ids.items()), Person(name, ids))
 
     def grade_columns(self) -> list[int]:
         """The columns that can take an assignment's grades."""
