@@ -263,6 +263,13 @@ def test_what_is_not_a_download(run, download, why):
     assert not Path("submitted").exists()
 
 
+def test_another_assignments_download_is_refused_but_one_students_slip_is_not(collect):
+    slips = {moodle(name, n, f"{TWO} (1).ipynb"): "" for n, name in enumerate(["Ann", "Bo"])}
+    assert f"is named for {TWO}, not {ONE}" in collect(slips, status=1)
+    assert not Path("submitted").exists()
+    assert "3 new" in collect(slips | {moodle("Cy", 3): ""})
+
+
 @given(st.text(max_size=300))
 def test_a_safe_name_is_one_name_and_stays_as_it_is(text):
     name = safe_name(text)

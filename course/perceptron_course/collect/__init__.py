@@ -20,6 +20,7 @@ from perceptron_course.collect.roster import check_roster, time_from_worksheet
 from perceptron_course.collect.sorting import HandIn, Names
 from perceptron_course.folder import Course
 from perceptron_course.grading.gradebook import connect, sole_writer
+from perceptron_course.grading.record import submitters
 from perceptron_course.lms.csvfile import read_sheet
 from perceptron_course.lms.listing import print_list
 from perceptron_course.lms.register import Register
@@ -81,12 +82,9 @@ def run(args: argparse.Namespace) -> int:
     print(f"{assignment}, from a {download.kind} download: {tally}.")
     if any(row.submitted for row in rows) and not args.timezone:
         print(f"Moodle's times are read as {datetime.now().astimezone():%Z} time; see --timezone.")
-    absent = [student for student in roster if not course.submitted(assignment, student).is_dir()]
-    print_list(
-        "Students",
-        notes
-        + [(student, "handed in nothing") for student in absent if student not in dict(refused)],
-    )
+    present = {*students.values(), *submitters(course, assignment)}
+    notes += [(student, "handed in nothing") for student in roster if student not in present]
+    print_list("Students", notes)
     print_list("Not placed", refused + download.strays)
     if refused or download.strays:
         print("To add someone's work, put it in FOLDER/<their student id>/ and collect FOLDER.")

@@ -1,6 +1,7 @@
 """Opens what the instructor names as the download, or says why it is refused."""
 
 import io
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -9,7 +10,7 @@ from pathlib import Path
 from perceptron_course import CourseError
 from perceptron_course.collect import archives, unpacking
 from perceptron_course.collect.archives import Refused
-from perceptron_course.collect.sorting import Download, Names, sort_out
+from perceptron_course.collect.sorting import Download, Names, mentions, sort_out
 from perceptron_course.folder import Course
 from perceptron_course.lms.listing import print_list
 
@@ -44,7 +45,21 @@ def opened(path: Path, course: Course, names: Names) -> Iterator[Download]:
                 f"{path} holds nobody's work. Name a Canvas or Moodle zip, or a folder that has a "
                 "folder, notebook or zip named after each student."
             )
+        _check_assignment(path, download, names)
         yield download
+
+
+def _check_assignment(path: Path, download: Download, names: Names) -> None:
+    """Last week's zip, or next week's, must not take the place of this assignment's work."""
+    uploads = [" ".join(map(str, hand_in.files)) for hand_in in download.hand_ins]
+    ours = sum(bool(mentions(text, names.ours)) for text in uploads)
+    others = Counter(name for text in uploads for name in mentions(text, names.others))
+    for name, times in others.most_common(1):
+        if times > max(1, 2 * ours, len(uploads) / 2):
+            raise CourseError(
+                f"the work in {path} is named for {name}, not {names.ours[0]}. Nothing has "
+                f"changed. Collect it as {name}, or name the other download."
+            )
 
 
 def _unwrapped(file: archives.File, names: Names) -> Download | None:

@@ -132,7 +132,7 @@ def _plain(files: list[File], names: Names) -> Download:
     elsewhere: dict[str, None] = {}
     for file in files:
         first, *inner = file.parts
-        if others := names.others.intersection(file.parts[:-1] or _mentions(first, names.others)):
+        if others := names.others.intersection(file.parts[:-1] or mentions(first, names.others)):
             elsewhere[min(others)] = None
         elif not inner and not file.holds_work:
             download.strays.append((str(file), "it is in no student's folder"))
@@ -169,14 +169,14 @@ def _owner(file: File, names: Names) -> str:
     """What is left of the first name in its path, without the assignment's own names."""
     owner = file.parts[0] if len(file.parts) > 1 else file.parts[0].rpartition(".")[0]
     bare = owner
-    for name in _mentions(owner, names.ours):
+    for name in mentions(owner, names.ours):
         bare = _whole(name).sub("", bare)
     if bare == owner and len(file.parts) > 1:
         return owner
     return _COPY.sub("", bare).strip(" _-.") if bare != owner or not owner.isdecimal() else owner
 
 
-def _mentions(text: str, names: Iterable[str]) -> list[str]:
+def mentions(text: str, names: Iterable[str]) -> list[str]:
     return sorted((name for name in names if _whole(name).search(text)), key=len, reverse=True)
 
 
