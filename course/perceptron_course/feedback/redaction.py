@@ -49,7 +49,8 @@ class Redact(Preprocessor):
     def preprocess(
         self, nb: NotebookNode, resources: dict[str, Any]
     ) -> tuple[NotebookNode, dict[str, Any]]:
-        coursedir, work = self.parent.parent.coursedir, resources["nbgrader"]
+        exporter: Any = self.parent
+        coursedir, work = exporter.parent.coursedir, resources["nbgrader"]
         submitted = coursedir.format_path(
             coursedir.submitted_directory, work["student"], work["assignment"]
         )

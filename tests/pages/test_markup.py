@@ -1,0 +1,63 @@
+"""Markdown, maths and HTML from a notebook."""
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perceptron_course.pages import markup
+from perceptron_course.pages.safe import clean
+
+
+def soup(html):
+    return BeautifulSoup(html.encode(errors="replace"), "html.parser", from_encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("source", "element"),
+    [
+        ("so $a_1 * b_2 * c < 3$", "math msub"),
+        ("$$\n\\frac{R}{\\gamma}\n$$", "math[display=block] mfrac"),
+        ("\\begin{align}a &= b \\\\ c &= d\\end{align}", "math mtable"),
+        ("| $x^2$ |\n|---|\n| 1 |", "th math msup"),
+        ("$\\mbox{if so}$", "math mtext"),
+        ("$\\nosuchcommand{x}$", "code"),
+    ],
+)
+def test_maths_becomes_mathml_or_stays_as_typed(source, element):
+    html = markup.markdown(source)
+    assert soup(html).select(element)
+    assert "(1)" not in html
+
+
+def test_a_drawing_keeps_its_shape_and_colour():
+    drawing = (
+        '<svg viewBox="0 0 9 9"><defs><marker id="tip"><path d="M0 0"></path></marker></defs>'
+        '<line x1="1" marker-end="url(#tip)" style="stroke:rgb(1, 2, 3)"></line></svg>'
+    )
+    assert clean(drawing) == drawing
+
+
+@pytest.mark.parametrize(
+    "style", ["background:url(a.png)", "background:\\75rl(a.png)", "background:image-set('a.png')"]
+)
+def test_a_style_cannot_ask_for_a_file(style):
+    assert "a.png" not in clean(f'<p style="{style}">text</p>')
+
+
+def test_a_very_long_text_is_cut_and_says_so():
+    assert "(80,000 more characters)" in markup.markdown("word " * 20_000)
+
+
+pieces = ["<script>", "<img src=a ", "onerror=a ", ">", "$", "`", "\\text{", "}", "\n", "\ud800"]
+texts = st.lists(
+    st.sampled_from([*pieces, "[a](javascript:a)", "![a](a.png)"]) | st.text(max_size=3)
+)
+
+
+@given(texts.map("".join))
+def test_any_text_comes_out_inert(text):
+    for tag in soup(markup.markdown(text)).find_all():
+        assert tag.name != "script"
+        assert not {"onerror", "src", "href"} & tag.attrs.keys()
+    assert {tag.name for tag in soup(markup.message(text)).find_all()} <= {"code"}

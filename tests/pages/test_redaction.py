@@ -1,0 +1,112 @@
+"""What is left of a graded notebook, cell by cell."""
+
+import json
+from pathlib import Path
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+from traitlets.config import Config
+
+from pages.sample import cell
+from perceptron_course.feedback.redaction import WITHHELD, redact
+from perceptron_course.pages.notebooks import Regions
+from perceptron_lib.check import RECORD
+
+HIDDEN = "assert f(1)\n### BEGIN HIDDEN TESTS\nassert f(86421) == 7\n### END HIDDEN TESTS\nf(last)"
+REGIONS = Regions(Config())
+NOWHERE = Path(__file__).with_name("nothing-handed-in")
+
+
+def hidden_test(*outputs):
+    test = cell(new_code_cell, "test", HIDDEN, points=1)
+    test.outputs = list(outputs)
+    return test
+
+
+def printed(text):
+    return new_output("stream", text=text)
+
+
+def shown(data):
+    return new_output("display_data", data=data)
+
+
+def raised(kind, message, line="g()"):
+    traceback = [f"\x1b[0;32m----> 3\x1b[0m {line}\n", f"{kind}: {message}"]
+    return new_output("error", ename=kind, evalue=message, traceback=traceback)
+
+
+def left(*cells, submitted=NOWHERE, regions=REGIONS):
+    notebook = new_notebook(cells=list(cells))
+    redact(notebook, regions, submitted)
+    nbformat.validate(notebook)
+    return json.dumps([(each.source, each.outputs) for each in notebook.cells])
+
+
+def outputs_holding(text):
+    kinds = st.sampled_from(["AssertionError", "KeyError", "NameError", "TypeError", text])
+    lines = st.sampled_from([*HIDDEN.split("\n")[2:], "g()"])
+    messages = st.sampled_from([text, f"name '{text}' is not defined", f"'{text}'"])
+    return st.lists(
+        st.just(printed(text))
+        | st.just(new_output("stream", name="stderr", text=text))
+        | st.sampled_from(["text/plain", "text/html", "text/latex"]).map(lambda k: shown({k: text}))
+        | st.just(shown({"application/json": {"case": text}}))
+        | st.just(shown({RECORD: {"status": "wrong", "message": text}, "text/html": text}))
+        | st.builds(raised, kinds, messages, lines),
+        max_size=4,
+    )
+
+
+@given(outputs_holding("v90210"), outputs_holding("v90210"), outputs_holding("v90210"))
+def test_a_value_that_a_hidden_test_computed_is_never_shown(in_test, in_scratch, in_later_test):
+    later = cell(new_code_cell, "later", "g()", points=1)
+    later.outputs = in_later_test
+    text = left(hidden_test(*in_test), new_code_cell("g()", outputs=in_scratch), later)
+    assert "90210" not in text and "86421" not in text
+
+
+def test_output_from_before_any_hidden_test_is_kept():
+    assert "hello" in left(new_code_cell("g()", outputs=[printed("hello")]), hidden_test())
+
+
+@pytest.mark.parametrize(("saved", "kept"), [("one\ntwo\n", True), ("one\ntwo, too\n", False)])
+def test_later_output_is_kept_if_the_students_own_run_gave_it(tmp_path, saved, kept):
+    own = new_notebook(cells=[new_code_cell("g()", outputs=[printed(saved)])])
+    nbformat.write(own, tmp_path / "renamed (1).ipynb")
+    (tmp_path / "broken.ipynb").write_text("[1]")
+    later = new_code_cell("g()", outputs=[printed("two\n")])
+    text = left(hidden_test(), later, submitted=tmp_path)
+    assert ("two" in text, WITHHELD in text) == (kept, not kept)
+
+
+def test_figures_and_the_lessons_tables_are_kept():
+    table = cell(new_code_cell, "table", "table()")
+    table.outputs = [shown({"text/html": "<table>rows</table>"})]
+    own = new_code_cell("plot()", outputs=[shown({"image/png": "AAAA"})])
+    text = left(hidden_test(shown({"image/png": "BBBB"})), table, own)
+    assert "rows" in text and "AAAA" in text and "BBBB" not in text
+
+
+def test_a_record_that_quotes_the_hidden_test_falls_back_on_its_cause():
+    record = {"status": "wrong", "feedback": HIDDEN, "cause": "Is the bias there?"}
+    text = left(hidden_test(shown({RECORD: record})))
+    assert "Is the bias there?" in text and "86421" not in text
+
+
+def test_an_endless_loop_is_named():
+    assert "ran too long" in left(hidden_test(raised("KeyboardInterrupt", "", "assert f(1)")))
+
+
+def test_the_courses_own_delimiters_count():
+    config = Config({"ClearHiddenTests": {"begin_test_delimeter": "SECRET"}})
+    test = cell(new_code_cell, "test", "f(1)\n# SECRET\nf(86421)", points=1)
+    assert left(test, regions=Regions(config)) == '[["f(1)", []]]'
+
+
+def test_a_deleted_answer_that_grading_put_back_shows_no_scheme():
+    source = "# Yours\n# BEGIN MARK SCHEME\n# 2 for a loop\n# END MARK SCHEME"
+    assert left(cell(new_code_cell, "answer", source, points=2, answer=True)) == '[["# Yours", []]]'

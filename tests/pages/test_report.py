@@ -1,0 +1,74 @@
+"""The report's numbers."""
+
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pages import sample
+from pages.sample import text_of
+from perceptron_course.cli import main
+from perceptron_course.pages.outline import Exercise
+from perceptron_course.report.mistakes import Sighting, commonest
+from perceptron_course.report.summary import Summary, summarise
+from perceptron_course.standing import Mark, Standing, Status
+
+REPORT = Path("report.html")
+
+
+def test_each_student_has_one_outcome_for_each_question(course):
+    outcomes = {q.grade_id: dict(q.outcomes) for q in summarise(course, "averages").questions}
+    assert outcomes["mean_test"] == {"right": 1, "wrong": 3, "blank": 1}
+    assert outcomes["explain"] == {"waiting": 2, "blank": 3}
+
+
+def test_mistakes_have_a_count_and_an_example(course):
+    assert main(["report"]) == 0
+    first, second, *_ = text_of(REPORT, ".mistake")
+    assert first.startswith("2 of 5 Fails an assert in Write mean assert mean(")
+    assert "def mean(xs):" in first and "printer" in first and "Taught in: The mean" in first
+    assert second.startswith("1 of 5 Raises ZeroDivisionError")
+
+
+def test_it_lists_what_the_instructor_has_left_to_do(course, capsys):
+    with course.gradebook() as gradebook:
+        gradebook.find_submission_notebook("averages", "averages", "divider").flagged = True
+        sample.mark(gradebook, "scripter", "explain", 0)
+    sample.hand_in(course, "latecomer", {})
+    assert main(["report"]) == 0
+    assert "averages: 5 of 6 graded, 1 to review, 1 answer to mark" in capsys.readouterr().out
+    assert "dividerIt is flagged in Formgrader." in text_of(REPORT, ".review")[0]
+    assert "Explain the difference: 1 answer Ada Sample (right)" in text_of(REPORT, ".marking")[0]
+    assert "latecomer" in text_of(REPORT, ".ungraded")[0]
+    assert text_of(REPORT, ".absent .names") == ["absent"]
+
+
+def test_it_will_not_write_over_another_kind_of_file(course, capsys):
+    before = Path("gradebook.db").read_bytes()
+    assert main(["report", "-o", "gradebook.db"]) == 1
+    assert "gradebook.html" in capsys.readouterr().err
+    assert Path("gradebook.db").read_bytes() == before
+
+
+def standing(score, *, waiting=False, student="sample"):
+    marks = [Mark("n", "code", 10, False, score)]
+    marks += [Mark("n", "text", 5, True, None, True)] * waiting
+    return Standing(student, student, Status.GRADED, 10 + 5 * waiting, marks=marks)
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.booleans())))
+def test_a_score_falls_in_its_tenth_and_an_unmarked_answer_is_no_zero(scores):
+    group = [standing(score, waiting=waiting) for score, waiting in scores]
+    for tenth, band in enumerate(Summary("a", "A", group, [], []).bands):
+        within = [waiting for score, waiting in scores if min(score, 9) == tenth]
+        assert (band.final, band.provisional) == (within.count(False), within.count(True))
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from(["No bias", "Sign", ""]))))
+def test_a_student_counts_once_for_a_mistake_and_the_commonest_comes_first(seen):
+    exercise = Exercise("Write it", "")
+    found = commonest([Sighting(standing(0, student=s), exercise, n, "", "", "") for s, n in seen])
+    pairs = [(one.student, mistake.example.name) for mistake in found for one in mistake.students]
+    assert sorted(pairs) == sorted(set(seen))
+    counts = [len(mistake.students) for mistake in found if mistake.example.name]
+    assert counts == sorted(counts, reverse=True)
