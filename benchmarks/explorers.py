@@ -1,7 +1,8 @@
 """Slider to redraw in JupyterLab in Chromium, beside matplotlib; and the time of each plot.
 
-A redraw is timed inside the page, from the key press on a slider to the first frame after the new
-picture is in place (and decoded, if it is an image). The contenders take turns of ten presses.
+A redraw is timed inside the page, from a key press on the slider to two moments: the new picture is
+in the page (and decoded, if it is an image), and the next 60 Hz frame begins. The contenders take
+turns of ten presses, and the table gives medians.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 import perceptron_lib as pl
@@ -75,7 +77,8 @@ SWEEP = """async (area, key) => {
         if (!picture || picture === old) return
         observer.disconnect()
         await picture.decode?.()
-        requestAnimationFrame(resolve)
+        const placed = performance.now()
+        requestAnimationFrame(() => resolve([placed, performance.now()]))
     }).observe(area, {childList: true, subtree: true}))
     const slider = area.querySelector('[role=slider]'), times = []
     area.scrollIntoView()
@@ -85,16 +88,15 @@ SWEEP = """async (area, key) => {
         await new Promise(resolve => setTimeout(resolve, press ? 50 + 1.7 * press : 500))
         const done = redrawn(find()), start = performance.now()
         slider.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))
-        await done
-        times.push(performance.now() - start)
+        times.push((await done).map(moment => moment - start))
     }
     return times
 }"""
 
 
 def time_explorers(rounds: int) -> None:
-    print("| Slider to redraw | explorer, ms | matplotlib `interact`, ms | ratio |")
-    print("|---|--:|--:|--:|")
+    moments = (f"{moment}: explorer | `interact` | ratio" for moment in ("in page", "next frame"))
+    print(f"| Slider to redraw, ms | {' | '.join(moments)} |\n|---|{'--:|' * 6}")
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as tool, serve(folder) as lab:
         browser = tool.chromium.launch(executable_path=program)
@@ -105,12 +107,14 @@ def time_explorers(rounds: int) -> None:
                 notebook.write(cell, source.replace("explore.boundary(", "explore.boundary(*"))
                 notebook.run(cell)
             notebook.output(2).locator(".jp-RenderedImage img").wait_for()
-            times: dict[int, list[float]] = {1: [], 2: []}
+            times: dict[int, list[list[float]]] = {1: [], 2: []}
             for key in ["ArrowRight", "ArrowLeft"] * rounds:
                 for cell, taken in times.items():
                     taken += notebook.output(cell).evaluate(SWEEP, key)
-            ours, theirs = map(statistics.median, times.values())
-            print(f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)
+            row = f"| {name} |"
+            for ours, theirs in np.median(list(times.values()), axis=1).T:
+                row += f" {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× |"
+            print(row, flush=True)
 
 
 def time_plots(repeats: int) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
-from traitlets import CFloat
 
 from perceptron_lib.explore.canvas import WIDTH
 from perceptron_lib.plot.picture import Drawing
@@ -47,12 +46,6 @@ _STILL_LOOK = """
 .lm-Widget .pl-still {animation:pl-wait 1s step-end}
 @keyframes pl-wait {from {visibility:hidden}}
 """
-
-
-class QuickSlider(widgets.FloatSlider):
-    """The kernel does not echo its value back, which would hold up the new picture."""
-
-    value = CFloat().tag(sync=True, echo_update=False)
 
 
 class Explorer:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from perceptron_lib import notation
 from perceptron_lib.explore.canvas import Canvas
-from perceptron_lib.explore.explorer import Explorer, QuickSlider, control
+from perceptron_lib.explore.explorer import Explorer, control
 from perceptron_lib.plot.picture import Drawing
 from perceptron_lib.plot.scene import NAMES, Boundary, Samples
 from perceptron_lib.tables import Row, Table, shortened
@@ -73,7 +73,7 @@ def _slider(name: str, value: float, reach: float, places: int) -> widgets.Float
         places = _decimals(value)
     steps = {"min": -reach, "max": reach, "step": 10.0**-places}
     readout = f".{max(places, 0)}f"
-    return control(QuickSlider, name, 22, value=value, readout_format=readout, **steps)
+    return control(widgets.FloatSlider, name, 22, value=value, readout_format=readout, **steps)
 
 
 def _round_up(value: float) -> float:
