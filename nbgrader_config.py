@@ -3,6 +3,7 @@
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "perceptron"
+c.CourseDirectory.ignore.append(".grading.json")  # the grader's record is not a student's to give
 
 # nbgrader's own steps, and last a list of the questions that this release has.
 c.GenerateAssignment.preprocessors.append("perceptron_course.grading.stamp.ListQuestions")
@@ -16,6 +17,13 @@ c.Autograde.autograde_preprocessors = [
     "nbgrader.preprocessors.SaveAutoGrades",
     "nbgrader.preprocessors.AssignLatePenalties",
     "nbgrader.preprocessors.CheckCellMetadata",
+]
+
+# `nbgrader generate_feedback` and Formgrader would show hidden tests and marking schemes.
+c.GenerateFeedback.preprocessors = [
+    "nbgrader.preprocessors.GetGrades",
+    "perceptron_course.feedback.redaction.Redact",
+    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]
 
 # The grader's settings, with their defaults.

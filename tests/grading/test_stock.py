@@ -1,5 +1,7 @@
 """Beside nbgrader itself: the same scores as its `autograde`, and its commands keep working."""
 
+# ruff: noqa: E501
+
 import csv
 import os
 import shutil
@@ -18,6 +20,8 @@ from perceptron_course.cli import main
 from perceptron_course.folder import Course
 from perceptron_course.registration import register
 from perceptron_course.standing import standings
+
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
 
 OUR_CONFIG = (Path(__file__).parents[2] / "nbgrader_config.py").read_text("utf-8")
 
@@ -70,6 +74,7 @@ FEATURES = {
     "stderr": ("d = 1", "d = 0", "if not d: print('wrong', file=sys.stderr)"),
     "mock": ("def ask():\n    return input()", "ask = str", "input = lambda: 'x'\nassert ask() == 'x'"),
     "data": ("rows.sort()", "rows = sorted(rows)", "assert rows == [1, 2]"),
+    "global": ("count()", "pass", "assert counted == 1"),
     "file": ("%%writefile mine.py\nE = 6", "%%writefile mine.py\nE = 0", "from mine import E\nassert E == 6"),
 }  # fmt: skip
 
@@ -78,6 +83,7 @@ FEATURES = {
 def test_jupyters_features_score_as_on_a_kernel(tmp_path):
     setup = "%matplotlib inline\nimport asyncio, sys\nimport ipywidgets as widgets\n"
     cells = [cell(setup + "import matplotlib.pyplot as plt\nrows = [2, 1]", "setup")]
+    cells += [cell("counted = 0\ndef count():\n    global counted\n    counted += 1", "counter")]
     for name, (solution, _, test) in FEATURES.items():
         cells += [cell(solution, name, solution=True), cell(test, f"{name}_test", points=1)]
     sample = Sample(tmp_path / "ours", cells)
@@ -85,7 +91,7 @@ def test_jupyters_features_score_as_on_a_kernel(tmp_path):
         sample.hand_in(student, sample.paper(**{k: v[which] for k, v in FEATURES.items()}))
     ours, theirs = both_ways(sample.folder, tmp_path / "theirs")
     assert ours == theirs
-    assert ours["other"] == [0, 0, 0, 0, 0, 0, 1, 0, 0.25, 0, 0, 1, 0]
+    assert ours["other"] == [0, 0, 0, 0, 0, 0, 1, 0, 0.25, 0, 0, 1, 0, 0]
     figure = next(cell for cell in sample.autograded("right").cells if cell.id == "cell-figure")
     assert figure.outputs[0].data["image/png"].startswith("iVBOR")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbgrader.preprocessors import IgnorePattern, LimitOutput
 
+from perceptron_course import CourseError
 from perceptron_course.folder import Course
 from perceptron_course.grading import gradebook as book
 from perceptron_course.grading.files import Files, digest, digest_files, list_files, list_source
@@ -20,6 +21,13 @@ from perceptron_course.registration import added_later
 class Assignment:
     def __init__(self, course: Course, name: str, masters: list[Master]) -> None:
         self.course, self.name = course, name
+        for master in masters:
+            language = master.blank.metadata.get("kernelspec", {}).get("language", "python")
+            if language != "python":
+                raise CourseError(
+                    f"{name}/{master.name}.ipynb is in {language}, and only Python can be graded "
+                    "here. Use `nbgrader autograde` for it."
+                )
         self.schemes = [Scheme(master) for master in masters]
         self.files = without_notebooks(list_source(course.source(name), course.coursedir.ignore))
         replaceable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])

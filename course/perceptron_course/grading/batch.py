@@ -4,7 +4,7 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -98,8 +98,7 @@ class Batch:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     student, workspace = running.pop(future)
                     self._save(student, future, pending[student], proof)
-                    with suppress(OSError, RecursionError):
-                        remove_tree(workspace)
+                    remove_tree(workspace)
                     advance()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)

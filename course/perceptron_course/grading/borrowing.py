@@ -21,7 +21,10 @@ def note_borrowing(
             continue
         tested = {name for test in slot.tests for name in test.solved.words}
         references = {chain[-1] for test in slot.tests for chain in test.solved.chains}
-        suspects = course_functions & (tested | slot.wanted) | references & slot.wanted
+        suspects = (course_functions | references) & slot.wanted
+        suspects |= {
+            f for f in course_functions & tested if any(f"_{w}_" in f"_{f}_" for w in slot.wanted)
+        }
         if names := (_borrowed(names_in(cell.source)) & suspects) - allowed:
             note = f"{slot.name} passes by using the library's own {listed(sorted(names))}."
             found.review_if_won(note, slot.graded)

@@ -67,8 +67,7 @@ class Execution:
                     self.imported = session.imported()
             if self.done == len(self.steps):
                 return self._left_in(folder, files) if survived else files
-            with suppress(OSError, RecursionError):
-                remove_tree(scratch)
+            remove_tree(scratch)
         self.found.reviews.append("It kept crashing, so its last cells were not run.")
         for step in self.steps[self.done :]:
             self._keep(step, [error("CellStopped", "This cell was not run.")])

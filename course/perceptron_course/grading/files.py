@@ -4,12 +4,15 @@ import hashlib
 import os
 import shutil
 import stat
+import subprocess
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
 Files = dict[str, Path]  # by their path inside the folder, written with /
 
+MAX_DEPTH = 40
 LITTER = ("__MACOSX", "._*", ".DS_Store", "__pycache__", ".git", ".venv")
 
 
@@ -23,7 +26,7 @@ def list_files(folder: Path, ignore: Sequence[str] = ()) -> Files:
                 continue
             path = place / name
             mode = path.lstat().st_mode
-            if stat.S_ISDIR(mode):
+            if stat.S_ISDIR(mode) and prefix.count("/") < MAX_DEPTH:
                 folders.append((path, f"{prefix}{name}/"))
             elif stat.S_ISREG(mode):
                 found[prefix + name] = path
@@ -64,11 +67,15 @@ def copy_files(files: Mapping[str, Path], folder: Path) -> None:
 
 
 def remove_tree(folder: Path) -> None:
-    """Remove a folder if it is there, whatever modes its contents were given."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        for place, folders, files in os.walk(folder):
-            for path in (Path(place, name) for name in (*folders, *files)):
-                if not path.is_symlink():
-                    path.chmod(0o700)
-        shutil.rmtree(folder)
+    """Remove a folder if it is there, however deep it is and whatever modes it was given."""
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if not folder.exists():
+        return
+    if os.name == "posix":
+        subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)
+        subprocess.run(["rm", "-rf", folder], capture_output=True)
+    else:
+        for path in folder.rglob("*"):
+            path.chmod(stat.S_IWRITE)
+        shutil.rmtree(folder, ignore_errors=True)

@@ -45,6 +45,7 @@ class ForkServer:
             **ENVIRONMENT,
             **{key: os.environ[key] for key in ("LD_LIBRARY_PATH", "TZ") if key in os.environ},
             "PATH": os.pathsep.join(map(str, programs)),
+            "USER": "student",
             "LANG": "C.UTF-8",
             "HOME": str(self.scratch),
             "MPLCONFIGDIR": str(user_cache_path("perceptron-course") / "matplotlib"),

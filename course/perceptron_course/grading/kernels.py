@@ -41,8 +41,7 @@ class Kernels:
 
     def close(self) -> None:
         self._closed = True
-        with suppress(OSError):  # Windows keeps a folder that a kernel is still in
-            remove_tree(self.scratch)
+        remove_tree(self.scratch)
 
 
 class Kernel:
@@ -66,7 +65,9 @@ class Kernel:
         except RuntimeError as problem:
             self.close()
             raise CourseError(f"a kernel could not be started: {problem}") from problem
-        self._execute(f"{GUARD}.guard = {GUARD}.Guard(get_ipython(), {plan!r})")
+        # As an expression, since IPython undoes what a cell changes in `sys.stderr`.
+        install = f"setattr({GUARD}, 'guard', {GUARD}.Guard(get_ipython(), {plan!r}))"
+        self._client.execute("", silent=True, user_expressions={"guard": install})
 
     def _execute(self, code: str, history: bool = False) -> str:
         return self._client.execute(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from perceptron_course.grading.files import MAX_DEPTH
 from perceptron_course.grading.session import Limits, Session
 
 TICK = 0.05  # seconds between readings
@@ -77,6 +78,8 @@ def _unshared_memory(processes: list[psutil.Process]) -> int:
 def _disk(folder: Path) -> tuple[int, int]:
     size = count = 0
     for place, folders, files in os.walk(folder):
+        if place.count(os.sep) > len(folder.parts) + MAX_DEPTH:
+            return sys.maxsize, count
         count += len(folders) + len(files)
         for name in files:
             with suppress(OSError):

@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+import threading
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +12,8 @@ MAX_CODE = 200_000  # characters; a longer cell is run, but not read
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 _MAGIC = re.compile(r"^([ \t]*)(?:(\w[\w, ]*=\s*)[%!]|%time\s+(.*)|[%!?]).*$", re.MULTILINE)
+
+_parsing = threading.Lock()  # `ast.parse` is not thread-safe before Python 3.11.8
 
 warnings.filterwarnings("ignore", module="<cell>")
 
@@ -23,6 +26,7 @@ class Names:
     imports: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()  # global names that the cell takes from earlier cells
     function_reads: frozenset[str] = frozenset()  # global names that its functions read
+    function_binds: frozenset[str] = frozenset()  # global names that its functions assign
     calls: frozenset[str] = frozenset()
     chains: frozenset[tuple[str, ...]] = frozenset()  # ("np", "linalg", "norm")
     alters: frozenset[str] = frozenset()  # `x` in `x.y = …`
@@ -41,10 +45,11 @@ def names_in(code: str) -> Names:
     symbols = top.get_symbols()
     imports = {symbol.get_name() for symbol in symbols if symbol.is_imported()}
     binds = imports | {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
-    inner, scopes = set(), top.get_children()
+    scopes = top.get_children()
     for scope in scopes:
         scopes += scope.get_children()
-        inner |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+    shared = [symbol for scope in scopes for symbol in scope.get_symbols() if symbol.is_global()]
+    inner = {symbol.get_name() for symbol in shared if symbol.is_referenced()}
     used = inner | {symbol.get_name() for symbol in symbols if symbol.is_referenced()}
     calls, chains, alters, modules = set(), set(), set(), set()
     for node in ast.walk(tree):
@@ -65,7 +70,8 @@ def names_in(code: str) -> Names:
         defines=frozenset(defines),
         imports=frozenset(imports),
         reads=frozenset(used - binds),
-        function_reads=frozenset(inner if defines else ()),
+        function_reads=frozenset(inner if defines or "lambda" in words else ()),
+        function_binds=frozenset(s.get_name() for s in shared if s.is_assigned()),
         calls=frozenset(calls & used),
         chains=frozenset(chain for chain in chains if chain[0] in used),
         alters=frozenset(alters),
@@ -77,8 +83,10 @@ def packages(modules: frozenset[str] | set[str]) -> set[str]:
     return {module.partition(".")[0] for module in modules}
 
 
-def imports_only(code: str) -> str:
-    return "\n".join(ast.unparse(n) for n in _parse(code)[0].body if isinstance(n, IMPORTS))
+def tools_only(code: str) -> str:
+    """A cell's imports and functions."""
+    tools = (*IMPORTS, ast.FunctionDef)
+    return "\n".join(ast.unparse(n) for n in _parse(code)[0].body if isinstance(n, tools))
 
 
 def definitions_only(code: str) -> str:
@@ -104,10 +112,11 @@ def _parse(code: str) -> tuple[ast.Module, str]:
     if len(code) <= MAX_CODE:
         for text in (code, _MAGIC.sub(plain, code).lstrip()):
             try:
-                return ast.parse(text, "<cell>"), text
+                with _parsing:
+                    return ast.parse(text, "<cell>"), text
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
-    return ast.parse(""), ""
+    return ast.Module([], []), ""
 
 
 def _chain(node: ast.expr) -> tuple[str, ...]:

@@ -49,7 +49,6 @@ def _choose(
         chosen[slot] = group[0]
         if len(group) == 1:
             continue
-        found.repairs.append(f"Merged the copies of {slot.name}.")
         if slot.part is Part.ANSWER:
             edited = [cell for cell in group if not is_blank(cell, slot)]
             tries = [cell for cell in edited if binds(cell) & slot.wanted] or edited
@@ -68,6 +67,8 @@ def _choose(
         for cell in reused:
             del matches[cell]
             cell.was_test = False
+    if copied := [slot.name for slot, group in copies.items() if len(group) > 1]:
+        found.repairs.append(f"Merged the copies of {listed(copied)}.")
     return chosen, attempts
 
 

@@ -67,6 +67,8 @@ class Scheme:
             self._link(answer)
         self.wanted = {name for answer in self.answers for name in answer.wanted}
         self.modules = {module for slot in self.slots for module in slot.solved.modules}
+        if any(("pl", "Perceptron") in slot.solved.chains for slot in self.slots):
+            self.modules.add("perceptron_lib.estimator")  # which the library imports only on use
 
     def is_unique(self, name: str) -> bool:
         """Whether one cell alone defines the name, so that it can only be meant for that one."""

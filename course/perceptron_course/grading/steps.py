@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from perceptron_course.grading.files import Files
-from perceptron_course.grading.names import imports_only, names_in
+from perceptron_course.grading.names import names_in, tools_only
 from perceptron_course.grading.scheme import Part, Scheme, Slot
 
 
@@ -55,7 +55,7 @@ def steps_of(notebook: NotebookNode, scheme: Scheme, illustrate: bool) -> list[S
         label = slot.name if slot and slot.name else f"Cell {number}"
         trusted = bool(slot and slot.part is not Part.ANSWER and cell.source == slot.cell.source)
         if slot and slot.part is Part.PLAIN and not trusted:
-            steps.append(Step(imports_only(slot.cell.source), True, slot, None))
+            steps.append(Step(tools_only(slot.cell.source), True, slot, None))
         steps.append(Step(cell.source, trusted, slot, cell, label))
     return steps
 
@@ -64,7 +64,8 @@ def plan_of(steps: list[Step], scheme: Scheme, helpers: Files) -> dict[str, Any]
     """Names only: the process that runs a student's code is never sent a solution."""
     solutions = [slot.solved for slot in scheme.answers]
     tests = [slot.solved for slot in scheme.tests]
-    givens = {name for names in solutions for name in names.words}
+    givens = {name for names in solutions for name in names.reads | names.binds}
+    givens |= {name for slot in scheme.slots for name in slot.solved.function_binds}
     altered = {name for names in solutions for name in names.alters}
     theirs = [step.code for step in steps if not step.trusted]
     theirs += [path.read_text("utf-8", "replace") for path in helpers.values()]

@@ -8,6 +8,8 @@ import builtins
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -16,6 +18,8 @@ from perceptron_course.grading.runner.equality import EqualityWatch
 from perceptron_course.grading.runner.patches import Patches
 
 MISSING = object()
+HABITS = "ast_node_interactivity", "ast_transformers", "input_transformers_post"  # of the shell
+_CALL = compile("tool(*arguments, **options)", "<call>", "eval")
 
 
 class Guard:
@@ -32,30 +36,34 @@ class Guard:
         }
         self.trusted = dict(self.builtins)
         self.needed: set[str] = set()  # by the instructor's functions
+        self.needed_by_student: set[str] = set()
         self.uses: list[list[str]] = []  # by the student's code
         self.student_files = {str(Path(name).resolve()) for name in plan["helpers"]}
         self.patches = Patches(plan["watched"], plan["modules"])
         self.equality = EqualityWatch(self.student_files) if plan["defines_equality"] else None
-        self.interactivity = shell.ast_node_interactivity
+        self.habits = self._habits()
         self.step: dict[str, Any] = {"trusted": True, "test": False}
         shell.compile.cache = self._noting_student_cells(shell.compile.cache)
         sys.stderr.write = self._passing_warnings(sys.stderr.write)  # type: ignore[method-assign]
 
     def before(self, step: dict[str, Any]) -> None:
         self.step = step
+        uses = self.uses if step["trusted"] else step["uses"]
+        wanted = broken = set(filter(None, map(self._broken, uses)))
         if step["trusted"]:
             self.patches.undo()
-            self.shell.ast_node_interactivity = self.interactivity
+            for habit, value in self.habits.items():
+                setattr(self.shell, habit, copy(value))
             self.needed.update(step["function_reads"])
-            wanted = {*self.needed, *step["reads"], *filter(None, map(self._broken, self.uses))}
+            wanted = {*broken, *self.needed, *step["reads"]}
         else:
             self.patches.remember(self.trusted, step["code"])
+            self.needed_by_student.update(step["function_reads"])
             self.uses += step["uses"]
-            wanted = set(filter(None, map(self._broken, step["uses"])))
         self.swapped = {
             name: (self.names.get(name, MISSING), ours)
             for name in wanted & self.trusted.keys()
-            if (ours := self._replacement(name)) is not MISSING
+            if (ours := self._replacement(name, broken)) is not MISSING
         }
         self.names.update({name: ours for name, (_, ours) in self.swapped.items()})
         self.earlier = dict(self.names)
@@ -74,11 +82,14 @@ class Guard:
             if name not in changed and theirs is not MISSING:
                 self.names[name] = theirs
         if step["trusted"]:
-            self.interactivity = self.shell.ast_node_interactivity
+            self.habits = self._habits()
             for name in changed - self.answers:
                 self._trust(name, self.names.get(name, self.builtins.get(name, MISSING)))
         if self.equality and step["test"]:
             self.equality.stop()
+
+    def _habits(self) -> dict[str, Any]:
+        return {habit: copy(getattr(self.shell, habit)) for habit in HABITS}
 
     def _trust(self, name: str, value: Any) -> None:
         """Data that the solution works on is the student's to change. The rest is not."""
@@ -87,35 +98,32 @@ class Guard:
             self.trusted[name] = value
 
     def _broken(self, use: list[str]) -> str | None:
-        """The name in `abs(…)` or `np.array`, if what it now stands for cannot be used so."""
+        """The name in `abs(…)` or `np.array`, if only the instructor's meaning can be used so."""
         name, attribute = use
-        if not _is_tool(self.trusted.get(name)):
+        ours, theirs = self.trusted.get(name), self.names.get(name, MISSING)
+        if theirs is ours or not _is_tool(ours):
             return None
-        theirs = self.names.get(name)
-        if attribute:
-            works = inspect.ismodule(theirs) or hasattr(type(theirs), attribute)
-            return None if works or attribute in getattr(theirs, "__dict__", ()) else name
-        return None if callable(theirs) else name
+        attribute = attribute or "__call__"
+        with suppress(Exception):
+            return name if hasattr(ours, attribute) and not hasattr(theirs, attribute) else None
+        return None
 
-    def _replacement(self, name: str) -> Any:
+    def _replacement(self, name: str, broken: set[str]) -> Any:
         """What the name should stand for during this cell, if not what it does."""
         ours = self.trusted[name]
         theirs = self.names.get(name, self.builtins.get(name, MISSING))
         if theirs is ours:
             return MISSING
-        if ours is not self.builtins.get(name) or not callable(theirs):
+        if name in broken or not (callable(theirs) or inspect.ismodule(theirs)):
             return ours
-        if getattr(theirs, "__module__", None) not in ("__main__", "builtins"):
+        home = getattr(theirs, "__module__", None)
+        if ours is self.builtins.get(name) and home not in ("__main__", "builtins"):
             return MISSING  # such as NumPy's `sum`
-        if inspect.isclass(ours):
-            return ours
-
-        def each_their_own(*arguments: Any, **options: Any) -> Any:
-            is_student = sys._getframe(1).f_code.co_filename in self.student_files
-            function: Any = theirs if is_student else ours
-            return function(*arguments, **options)
-
-        return each_their_own
+        if inspect.isclass(ours):  # a second definition may already have instances
+            return MISSING if inspect.isclass(theirs) and home == ours.__module__ else ours
+        if name in self.needed_by_student and _is_tool(ours):
+            return _EachTheirOwn(ours, theirs, self.student_files)
+        return ours
 
     def _noting_student_cells(self, cache: Callable[..., str]) -> Callable[..., str]:
         def noting(*arguments: Any, **options: Any) -> str:
@@ -140,6 +148,21 @@ class Guard:
 
         stdout = sys.stdout
         return passing
+
+
+class _EachTheirOwn:
+    """One name for two tools: the student's functions get theirs, and all other code gets ours."""
+
+    def __init__(self, ours: Any, theirs: Any, student_files: set[str]) -> None:
+        self.__choose = lambda frame: theirs if frame.f_code.co_filename in student_files else ours
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__choose(sys._getframe(1)), name)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        caller = sys._getframe(1)  # a checker may look for answers in its caller's globals
+        call = {"tool": self.__choose(caller), "arguments": arguments, "options": options}
+        return eval(_CALL, caller.f_globals, call)
 
 
 def _is_tool(value: Any) -> bool:

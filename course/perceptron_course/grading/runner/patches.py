@@ -27,22 +27,27 @@ class Patches:
             if name not in sys.modules and name in student_code:
                 with suppress(Exception):  # before the student can get at it
                     import_module(name)
-            if name in sys.modules and name not in self.loaded:
-                self.loaded[name] = sys.modules[name]
-                self._watch_package(self.loaded[name])
+        new = {n: sys.modules[n] for n in self.modules if n in sys.modules and n not in self.loaded}
+        self.loaded |= new
         self._watch(builtins)
         for root, *attributes in self.chains:
-            owner = trusted.get(root, self.loaded.get(root))
-            for attribute in attributes:
-                self._watch(owner)
-                with suppress(Exception):
-                    owner = (getattr if inspect.ismodule(owner) else inspect.getattr_static)(
-                        owner, attribute
-                    )
-            if isinstance(owner, FunctionType):
-                self.code.setdefault(owner, owner.__code__)
-            elif inspect.isclass(owner):
-                self._watch(owner)
+            self._watch_along(trusted.get(root, self.loaded.get(root)), attributes)
+        for module in new.values():
+            self._watch_package(module)
+
+    def _watch_along(self, owner: Any, attributes: list[str]) -> None:
+        for attribute in attributes:
+            get = getattr if inspect.ismodule(owner) else inspect.getattr_static
+            try:
+                value = get(owner, attribute)  # first, as a module may load it only now
+            except Exception:
+                value = None
+            self._watch(owner)
+            owner = value
+        if isinstance(owner, FunctionType):
+            self.code.setdefault(owner, owner.__code__)
+        elif inspect.isclass(owner):
+            self._watch(owner)
 
     def undo(self) -> None:
         sys.modules.update(self.loaded)

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import traceback
 from base64 import b64encode
+from contextlib import suppress
 from typing import Any
 
 import comm
@@ -107,7 +108,10 @@ def _describe(problem: BaseException) -> Output:
         line = linecache.getline(file, number or 0).rstrip()[:1000]
         lines.append(f"{place}\n----> {number} {line}\n")
     message = "".join(traceback.format_exception_only(problem)).rstrip()[:10_000]
-    return error(type(problem).__name__, message.partition(": ")[2], [*lines, message])
+    lines.append(message)
+    with suppress(Exception):  # IPython's way for an error to show itself
+        lines = [*map(str, problem._render_traceback_())]  # type: ignore[attr-defined]
+    return error(type(problem).__name__, message.partition(": ")[2], lines)
 
 
 class Shell(InteractiveShell):

@@ -30,4 +30,11 @@ def _draw() -> None:
     pyplot.close(figure)
 
 
-FIRST_USES = {"matplotlib.pyplot": _draw}
+def _fit() -> None:
+    """Have numba compile the course's estimator, or load it from its cache."""
+    import perceptron_lib as pl
+
+    pl.Perceptron().fit(*pl.data.AND).predict(pl.data.AND.X)
+
+
+FIRST_USES = {"matplotlib.pyplot": _draw, "perceptron_lib.estimator": _fit}
