@@ -1,0 +1,210 @@
+"""The rule as learners get it wrong. `slip` says which one mistake to make, as "name:variant"."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from perceptron_lib.check.values import ANYTHING
+
+Vector = Sequence[float]
+
+SUM_SLIPS = (
+    "bias-left-out",
+    "bias-subtracted",
+    "bias-per-input",
+    "last-product-only",
+    "first-product-only",
+    "added-not-multiplied",
+)
+STEP_SLIPS = (
+    "tie-wrong-side",
+    "step-reversed",
+    "step-reversed:at-zero",
+    "step-at-half",
+    "step-at-half:above",
+    "sign-for-step",
+    "sign-for-step:zero",
+    "sign-for-step:below",
+    "sigmoid-for-step",
+    "step-left-out",
+)
+CHANGE_SLIPS = (
+    "sign-flipped",
+    "sign-flipped:update",
+    "bias-sign-flipped",
+    "bias-not-updated",
+    "bias-per-feature",
+    "eta-left-out",
+    "eta-left-out:weights",
+    "eta-left-out:bias",
+    "x-left-out",
+    "updates-when-right",
+    "updates-when-right:error",
+    "update-not-kept",
+)
+UPDATE_SLIPS = (
+    *SUM_SLIPS,
+    *STEP_SLIPS,
+    *CHANGE_SLIPS,
+    "sign-flipped:weights",
+    "error-left-out",
+    "error-recomputed",
+    "error-recomputed:each",
+    "label-for-error",
+    "label-for-error:margin",
+    "label-for-error:always",
+    "old-weights-lost",
+    "integer-array",
+)
+LOOP_SLIPS = (
+    "stale-weights",
+    "stops-after-one-epoch",
+    "stops-too-early",
+    "stops-too-early:last",
+    "stops-too-early:epoch",
+    "errors-cancel",
+    "errors-cancel:counted",
+    "weights-reset",
+    "count-not-reset",
+    "clean-epoch-left-out",
+    "never-stops-early",
+    "cap-off-by-one",
+    "cap-off-by-one:short",
+    "cap-ignored",
+)
+
+
+class Working(NamedTuple):
+    """What a learner writes down for one sample."""
+
+    z: float
+    y_hat: float
+    e: float
+    w: Vector
+    b: float
+
+
+def weighted_sum(slip: str, x: Vector, w: Vector, b: float) -> float:
+    if slip == "pairs-crossed":
+        w = w[::-1]
+    products = [wi * xi for wi, xi in zip(w, x, strict=True)]
+    match slip:
+        case "last-product-only":
+            products = products[-1:]
+        case "first-product-only":
+            products = products[:1]
+        case "added-not-multiplied":
+            products = [*w, *x]
+        case "minus-lost":
+            products = [abs(product) for product in products]
+    times = {"bias-left-out": 0, "bias-subtracted": -1, "bias-per-input": len(x)}.get(slip, 1)
+    return round(sum(products) + times * b, 10)  # as on paper
+
+
+def step(slip: str, z: float) -> float:
+    match slip:
+        case "tie-wrong-side":
+            return z > 0
+        case "step-reversed":
+            return z < 0
+        case "step-reversed:at-zero":
+            return z <= 0
+        case "step-at-half":
+            return z >= 0.5
+        case "step-at-half:above":
+            return z > 0.5
+        case "sign-for-step":
+            return 1 if z >= 0 else -1
+        case "sign-for-step:zero":
+            return (z > 0) - (z < 0)
+        case "sign-for-step:below":
+            return 1 if z > 0 else -1
+        case "sigmoid-for-step":
+            return 1 / (1 + math.exp(-z))
+        case "step-left-out":
+            return z
+    return z >= 0
+
+
+def predict(slip: str, x: Vector, w: Vector, b: float) -> float:
+    return step(slip, weighted_sum(slip, x, w, b))
+
+
+def work(slip: str, x: Vector, y: float, w: Vector, b: float, eta: float) -> Working:
+    z = weighted_sum(slip, x, w, b)
+    y_hat = step(slip, z)
+    e = y - y_hat
+    match slip:
+        case "sign-flipped":
+            e = -e
+        case "updates-when-right:error":
+            e = 2 * y - 1
+        case "label-for-error:margin":
+            e = y * z <= 0
+    push = {
+        "sign-flipped:update": -e,
+        "error-left-out": abs(e),
+        "updates-when-right": 2 * y - 1,
+        "label-for-error": y * abs(e),
+        "label-for-error:margin": y * e,
+        "label-for-error:always": y,
+        "update-not-kept": 0,
+    }.get(slip, e)
+
+    new = list(w)
+    for j, xj in enumerate(x):
+        if slip == "error-recomputed:each":
+            push = y - predict(slip, x, new, b)
+        rate = 1 if slip in ("eta-left-out", "eta-left-out:weights") else eta
+        change = rate * push * (1 if slip == "x-left-out" else xj)
+        new[j] += -change if slip == "sign-flipped:weights" else change
+        if slip == "old-weights-lost":
+            new[j] = change
+    if slip == "integer-array" and all(isinstance(wj, int) for wj in w):
+        new = [int(wj) for wj in new]
+
+    if slip.startswith("error-recomputed"):
+        push = y - predict(slip, x, new, b)
+    rate = 1 if slip in ("eta-left-out", "eta-left-out:bias") else eta
+    times = {"bias-not-updated": 0, "bias-sign-flipped": -1, "bias-per-feature": len(x)}.get(
+        slip, 1
+    )
+    return Working(z, y_hat, e, new, b + times * rate * push)
+
+
+def update(slip: str, x: Vector, y: float, w: Vector, b: float, eta: float) -> tuple[Vector, float]:
+    return work(slip, x, y, w, b, eta)[3:]
+
+
+def train(slip: str, X: Sequence[Vector], y: Vector, eta: float, max_epochs: int) -> Any:
+    start: tuple[Vector, float] = [0] * len(X[0]), 0
+    (w, b), counts, count = start, [], 0.0
+    extra = {"cap-off-by-one": 1, "cap-off-by-one:short": -1, "cap-ignored": 100}.get(slip, 0)
+    for _ in range(max_epochs + extra):
+        if slip == "weights-reset":
+            w, b = start
+        if slip != "count-not-reset":
+            count = 0
+        old_w, old_b, errors = w, b, []
+        for x, target in zip(X, y, strict=True):
+            if slip == "stale-weights":
+                e = target - predict(slip, x, old_w, old_b)
+                w, b = [wj + eta * e * xj for wj, xj in zip(w, x, strict=True)], b + eta * e
+            else:
+                _, y_hat, e, w, b = work(slip, x, target, w, b, eta)
+                e = e if slip.startswith("label-for-error") else target - y_hat
+            errors.append(e)
+            count += e if slip == "errors-cancel" else e != 0
+            if e == 0 and slip in ("stops-too-early", "stops-too-early:epoch"):
+                break
+        counts.append(count)
+        finished = {
+            "stops-after-one-epoch": True,
+            "stops-too-early": errors[-1] == 0,
+            "stops-too-early:last": errors[-1] == 0,
+            "errors-cancel:counted": sum(errors) == 0,
+            "never-stops-early": False,
+        }.get(slip, count == 0)
+        if finished:
+            return w, b, counts[:-1] if slip == "clean-epoch-left-out" else counts
+    return ANYTHING if slip == "cap-ignored" else (w, b, counts)
