@@ -5,8 +5,23 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "perceptron"
 c.CourseDirectory.ignore.append(".grading.json")  # the grader's record is not a student's to give
 
-# nbgrader's own steps, and last a list of the questions that this release has.
-c.GenerateAssignment.preprocessors.append("perceptron_course.grading.stamp.ListQuestions")
+# nbgrader's own steps, with three of ours: an answer keeps its shape as `...`, a question may be
+# added during term, and the released notebook lists the questions that it has.
+c.GenerateAssignment.preprocessors = [
+    "nbgrader.preprocessors.IncludeHeaderFooter",
+    "nbgrader.preprocessors.InstantiateTests",
+    "nbgrader.preprocessors.LockCells",
+    "perceptron_course.blanks.BlankSolutions",
+    "nbgrader.preprocessors.ClearOutput",
+    "nbgrader.preprocessors.CheckCellMetadata",
+    "nbgrader.preprocessors.ComputeChecksums",
+    "perceptron_course.grading.preprocessors.Register",
+    "nbgrader.preprocessors.ClearHiddenTests",
+    "nbgrader.preprocessors.ClearMarkScheme",
+    "nbgrader.preprocessors.ComputeChecksums",
+    "nbgrader.preprocessors.CheckCellMetadata",
+    "perceptron_course.grading.stamp.ListQuestions",
+]
 
 # `nbgrader autograde` and Formgrader's button repair and confine as `perceptron-course grade` does.
 c.Autograde.sanitize_preprocessors = ["perceptron_course.grading.preprocessors.Repair"]

@@ -15,7 +15,16 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.validator import Validator
 
-from grading.sample import RIGHT, WRONG, Sample, cell, needs_confinement, question, scores
+from grading.sample import (
+    RIGHT,
+    WRONG,
+    Sample,
+    cell,
+    needs_confinement,
+    problem_set,
+    question,
+    scores,
+)
 from perceptron_course.cli import main
 from perceptron_course.folder import Course
 from perceptron_course.registration import register
@@ -111,7 +120,6 @@ def test_no_state_passes_between_students(tmp_path):
 @needs_confinement
 def test_nbgraders_commands_with_our_settings(tmp_path):
     sample = Sample(tmp_path, config=OUR_CONFIG)
-    register(sample.course, ["ps1"])
     stock(GenerateAssignment, tmp_path)
     assert '"answers"' in (tmp_path / "release/ps1/ps1.ipynb").read_text()
     assert Validator(config=sample.course.config).validate(str(sample.source / "ps1.ipynb")) == {}
@@ -144,3 +152,10 @@ def test_nbgraders_commands_with_our_settings(tmp_path):
     sample.hand_in("damaged", sample.paper(**RIGHT, why="Not so."))
     assert sample.standings()["damaged"].status == "ungraded"
     assert sample.grade()["damaged"].status == "needs review"
+
+    sample.publish(problem_set() + question("q4", "two = 2", "assert two == 2", 1))
+    stock(GenerateAssignment, tmp_path, force=True)
+    assert "q4_test" in (tmp_path / "release/ps1/ps1.ipynb").read_text()
+    with sample.course.gradebook() as gradebook:
+        submission = gradebook.find_submission("ps1", "damaged")
+        assert (submission.score, submission.max_score) == (14, 15)

@@ -67,7 +67,7 @@ def _generate(course: Course, assignment: str, path: Path) -> Master:
             solved = deepcopy(notebook)
         if blank is None and issubclass(kind, SaveCells | ClearHiddenTests):
             blank = deepcopy(notebook)
-        if not (kind is SaveCells or (kind is CheckCellMetadata and blank)):
+        if not (issubclass(kind, SaveCells) or (kind is CheckCellMetadata and blank)):
             notebook, resources = kind(parent=converter)(notebook, resources)
     blank = blank or notebook
     return Master(path.stem, solved or blank, blank, notebook)

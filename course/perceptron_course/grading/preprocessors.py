@@ -1,4 +1,4 @@
-"""`grade`'s cell repair and confined execution, as steps of `nbgrader autograde` and Formgrader."""
+"""`grade`'s registration, repair and confined execution, as steps of nbgrader's own commands."""
 
 import tempfile
 from contextlib import closing
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 
 from perceptron_course.folder import Course
 from perceptron_course.grading.assignment import Assignment, without_notebooks
@@ -21,11 +21,25 @@ from perceptron_course.grading.settings import Grader
 from perceptron_course.registration import register
 
 
+def _course_of(step: NbGraderPreprocessor) -> Course:
+    """The course as the running nbgrader command sees it, with its command-line options."""
+    converter = step.parent.parent
+    course = Course(Path(converter.coursedir.root))
+    course.coursedir, course.config = converter.coursedir, step.config
+    return course
+
+
+class Register(SaveCells):
+    """Takes the place of `SaveCells`, which refuses a new question once anyone has been graded."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        register(_course_of(self), [resources["nbgrader"]["assignment"]])
+        return nb, resources
+
+
 class _Step(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        converter, names = self.parent.parent, resources["nbgrader"]
-        course = Course(Path(converter.coursedir.root))
-        course.coursedir, course.config = converter.coursedir, self.config
+        course, names = _course_of(self), resources["nbgrader"]
         name, student, found = names["assignment"], names["student"], Findings()
         assignment = Assignment(course, name, register(course, [name])[name])
         scheme = next(scheme for scheme in assignment.schemes if scheme.name == names["notebook"])

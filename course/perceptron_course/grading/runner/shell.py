@@ -13,9 +13,11 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import traceback
 from base64 import b64encode
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import comm
@@ -131,7 +133,8 @@ class Shell(InteractiveShell):
         """Take what must not be shared between forks: an event loop, and descriptors 1 and 2."""
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
-        self._low_level = os.memfd_create("output")
+        self._low_level, name = tempfile.mkstemp()
+        Path(name).unlink()
         for descriptor in (1, 2):
             os.dup2(self._low_level, descriptor)
 
