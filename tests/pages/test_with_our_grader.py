@@ -6,9 +6,9 @@ import shutil
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
+
 from pages import sample
 from pages.sample import cell, leaks, text_of
-
 from perceptron_course.cli import main
 from perceptron_course.folder import Course
 
