@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from perceptron_lib import data
+from perceptron_lib.arithmetic import working
 from perceptron_lib.run import Run, Step
 from perceptron_lib.steps import error, predict, step, update, weighted_sum, with_bias_input
 from perceptron_lib.tables import forward_table
@@ -38,13 +39,14 @@ __all__ = [
     "update",
     "weighted_sum",
     "with_bias_input",
+    "working",
 ]
 
 _HOMES = {"Perceptron": "estimator", "hint": "check"}
 
 
 def __getattr__(name: str) -> Any:
-    """Load the rest on first use: matplotlib, ipywidgets, numba and scikit-learn are slow to import."""
+    """Load the rest on first use: matplotlib, ipywidgets, numba and scikit-learn load slowly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = import_module(f"{__name__}.{_HOMES.get(name, name)}")

@@ -50,6 +50,11 @@ class Run:
         return self.steps[-1].bias
 
     @property
+    def parameters(self) -> tuple[tuple[float, ...], float]:
+        """The final weights and bias, as a pair."""
+        return self.weights, self.bias
+
+    @property
     def converged(self) -> bool:
         """Whether the last epoch had no mistake."""
         return self.mistakes_per_epoch[-1] == 0

@@ -8,7 +8,7 @@ from nbgrader.preprocessors import ClearSolutions
 
 
 class BlankSolutions(ClearSolutions):
-    """`ClearSolutions`, except that `q = dict(z=0, w=(1, 2))` becomes `q = dict(z=..., w=(..., ...))`.
+    """`ClearSolutions`, but `q = dict(z=0, w=(1, 2))` becomes `q = dict(z=..., w=(..., ...))`.
 
     That applies to an unindented solution region with nothing in it but such dicts of numbers. The
     student sees the form of the answer, and Run All is not stopped by a `raise`.

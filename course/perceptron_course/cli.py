@@ -46,7 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.description = workflow.__doc__
             command.set_defaults(run=workflow.run)
             workflow.add_arguments(command)
-    args = parser.parse_args(argv)
+    args, rest = parser.parse_known_args(argv)
+    if rest and "rest" not in args:  # a workflow that passes options on asks for them as `rest`
+        commands.choices[argv[0]].error(f"unrecognized arguments: {' '.join(rest)}")
+    args.rest = rest
     try:
         return args.run(args) or 0
     except (CourseError, OSError) as problem:

@@ -21,7 +21,8 @@ from perceptron_lib.check import by_hand, catalogue
 from perceptron_lib.check.functions import Example, Function
 from perceptron_lib.check.models import Vector
 from perceptron_lib.check.numbers import Numbers
-from perceptron_lib.check.verdict import RECORD, CheckFailed, Mistake, Note, Verdict, announce
+from perceptron_lib.check.verdict import RECORD, CheckFailed, Mistake, Verdict, announce
+from perceptron_lib.notes import Note
 
 __all__ = [
     "RECORD",

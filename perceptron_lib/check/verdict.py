@@ -1,13 +1,14 @@
 """What a check concludes, and how that reaches the student, nbgrader and the class report."""
 
 import os
-import re
 import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any, Literal, NamedTuple
+
+from perceptron_lib.notes import card, prose
 
 RECORD = "application/vnd.perceptron.check+json"
 
@@ -97,19 +98,6 @@ class Verdict:
         )
 
 
-class Note:
-    """A few lines of our own text: a hint, a problem or its working."""
-
-    def __init__(self, *lines: str) -> None:
-        self.lines = lines
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines)
-
-    def _repr_html_(self) -> str:
-        return card("".join(f"<div>{prose(line)}</div>" for line in self.lines))
-
-
 class CheckFailed(AssertionError):
     """A failed check. In a notebook it shows the diagnosis, and no traceback through the test."""
 
@@ -133,16 +121,3 @@ def announce(verdict: Verdict, *, must_pass: bool) -> None:
         print(verdict)
     if verdict.status != "right" and (must_pass or "NBGRADER_EXECUTION" in os.environ):
         raise CheckFailed(verdict) from None
-
-
-def prose(text: str) -> str:
-    """Our own text as HTML."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
-
-
-def card(html: str, colour: str = "#3a8fd0") -> str:
-    """A tinted box. The tint is see-through and the text inherits, so it suits any theme."""
-    return (
-        f'<div role="status" style="border-left:4px solid {colour};background:{colour}1c;'
-        f'padding:.5em .9em;margin:.2em 0;line-height:1.5">{html}</div>'
-    )

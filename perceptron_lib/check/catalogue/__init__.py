@@ -9,7 +9,15 @@ from perceptron_lib.check.numbers import Numbers
 Kind = TypeVar("Kind", Function, Numbers)
 
 # In lesson order, and loaded only as far as needed.
-LESSONS = ("forward_pass", "logic_gates", "error_and_update", "training", "limits", "real_data")
+LESSONS = (
+    "start_here",
+    "forward_pass",
+    "logic_gates",
+    "error_and_update",
+    "training",
+    "limits",
+    "real_data",
+)
 
 
 def find(name: str, kind: type[Kind]) -> Kind:

@@ -1,0 +1,45 @@
+# Everything runs in .venv, made on first use, or in the conda environment of environment.yml.
+PYTHON ?= python3
+
+ifeq ($(notdir $(lastword $(CONDA_PREFIX))),perceptron-course)
+PY := python
+READY :=
+else
+PY := .venv/bin/python
+READY := .venv/installed
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+endif
+
+.PHONY: demo lab install release test lint bench
+
+demo: install
+	$(PY) -m perceptron_course demo
+
+lab: install
+	$(PY) -m perceptron_course lab $(OPTIONS)
+
+release: install
+	$(PY) -m perceptron_course release
+
+install: $(READY) gradebook.db
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(PY) -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# Registers the assignments, which stock nbgrader needs. If release/ is stale, `make release` does.
+gradebook.db: | $(READY)
+	-$(PY) -m perceptron_course release --check
+
+lint: install
+	$(PY) -m ruff check
+	$(PY) -m ruff format --check
+	$(PY) -m mypy
+
+test: lint
+	$(PY) -m perceptron_course release --check
+	$(PY) -m pytest -q --numprocesses auto --dist loadfile --nbval-lax --doctest-modules
+
+bench: install
+	for script in benchmarks/[a-z]*.py; do $(PY) $$script $(OPTIONS) || exit; done

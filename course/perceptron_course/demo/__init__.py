@@ -1,0 +1,79 @@
+"""Run a whole week of the course on a simulated class, in a new course folder.
+
+It releases the lessons, makes the handout, collects a simulated Canvas download, grades it, and
+writes the feedback, the class report and the sheet to upload. Each command is shown as it runs.
+"""
+
+import argparse
+import shlex
+from contextlib import chdir
+from itertools import count
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from perceptron_course import CourseError, cli, init
+from perceptron_course.demo import classroom
+from perceptron_course.folder import Course
+from perceptron_course.grading import can_confine
+from perceptron_course.standing import Standing, standings
+
+LESSONS = ["03_error_and_update", "04_training"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help="a new folder (default: perceptron-demo)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    spare = (Path(f"perceptron-demo-{n}" if n > 1 else "perceptron-demo") for n in count(1))
+    folder = args.folder or next(path for path in spare if not path.exists())
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+
+    def command(*words: str) -> None:
+        console.print(f"\n$ perceptron-course {shlex.join(words)}", style="bold")
+        if cli.main(words):
+            raise CourseError(f"`{words[0]}` failed, as it says above, so the demo stopped.")
+
+    console.print(f"$ perceptron-course init {shlex.quote(str(folder))}", style="bold")
+    course = init.create(folder)
+    with chdir(course.root):
+        command("release", *LESSONS)
+        command("handout")
+        console.print(f"\nA simulated class of {classroom.SIZE} hands in two lessons, on Canvas.")
+        sheet = str(classroom.write_sheet(LESSONS))
+        for lesson in LESSONS:
+            command(
+                "collect", lesson, str(classroom.write_download(course, lesson)), "--roster", sheet
+            )
+        # Every line that the simulated class hands in is our own, so it may run unconfined.
+        command("grade", *LESSONS, *([] if can_confine() else ["--unconfined"]))
+        console.print("\nA simulated marker marks most of the written answers, as in Formgrader.")
+        classroom.mark_written_answers(course, LESSONS)
+        command("feedback", *LESSONS)
+        command("report", *LESSONS)
+        command("export", *LESSONS, "--into", sheet, "-o", "upload.csv")
+    console.print()
+    console.print(_scores(course))
+    page = min(course.root.glob(f"feedback/*/{LESSONS[-1]}/*.html"))
+    console.print(f"\nOne student's feedback: {page.as_uri()}")
+    console.print(f"Open the class report: {(course.root / 'report.html').as_uri()}", style="bold")
+
+
+def _scores(course: Course) -> Table:
+    def cell(standing: Standing) -> str:
+        score = "" if standing.score is None else f"{standing.score:4g} / {standing.points:g}  "
+        marking = ", to mark" if standing.needs_marking else ""
+        return f"{score}{standing.status}{marking}"
+
+    table = Table("simulated student", *LESSONS, box=None)
+    for row in zip(*(standings(course, lesson) for lesson in LESSONS), strict=True):
+        table.add_row(row[0].student, *map(cell, row))
+    return table

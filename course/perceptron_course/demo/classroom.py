@@ -1,0 +1,87 @@
+"""A simulated class on Canvas: its grade sheet, the awkward files it hands in, and its marker."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import nbformat
+from nbformat import NotebookNode
+
+from perceptron_course.folder import Course
+from perceptron_course.grading.master import is_test, load_masters
+from perceptron_course.simulation import submission
+from perceptron_course.standing import standings
+
+SIZE = 20
+_DOWNLOADS = Path("downloads")
+
+
+def write_sheet(lessons: Sequence[str]) -> Path:
+    path = _DOWNLOADS / "canvas-grades.csv"
+    path.parent.mkdir(exist_ok=True)
+    columns = [f"{lesson} ({500 + i})" for i, lesson in enumerate(lessons)]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *columns])
+        sheet.writerow(["    Points Possible", "", "", "", "", *["10.00"] * len(lessons)])
+        for n in range(1, SIZE + 1):
+            person = [f"Student {n:02}, Simulated", 1000 + n, f"S{n}", f"sim{n:02}", "Section 1"]
+            sheet.writerow([*person, *[""] * len(lessons)])
+    return path
+
+
+def write_download(course: Course, lesson: str) -> Path:
+    [master] = load_masters(course, lesson)
+    draw = Random(lesson)
+    troubles = ["late", "renamed", "zipped", "tests deleted", "two attempts", "cut off", "absent"]
+    trouble_of = dict(zip(draw.sample(range(2, SIZE + 1), len(troubles)), troubles, strict=True))
+    path = _DOWNLOADS / f"{lesson}.zip"
+    with ZipFile(path, "w", ZIP_DEFLATED) as download:
+        for n in range(1, SIZE + 1):
+            trouble = trouble_of.get(n, "")
+            if trouble != "absent":
+                name, data = _handed_in(submission(master, draw), f"{lesson}.ipynb", trouble)
+                late = "LATE_" if trouble == "late" else ""
+                download.writestr(f"student{n:02}simulated_{late}{1000 + n}_{n}_{name}", data)
+    return path
+
+
+def _handed_in(notebook: NotebookNode, name: str, trouble: str) -> tuple[str, bytes]:
+    if trouble == "tests deleted":
+        notebook.cells = [cell for cell in notebook.cells if not is_test(cell)]
+    if trouble == "two attempts":
+        at, cell = [(i, c) for i, c in enumerate(notebook.cells) if "\ndef " in c.source][-1]
+        again = f"{cell.source}\n\n\n# a second try\nprint('done')"
+        notebook.cells.insert(at + 1, nbformat.v4.new_code_cell(again, metadata=cell.metadata))
+    data = nbformat.writes(notebook).encode()
+    if trouble == "zipped":
+        with ZipFile(packed := io.BytesIO(), "w") as archive:
+            archive.writestr(f"homework/{name}", data)
+            archive.writestr(f"__MACOSX/homework/._{name}", b"")
+        return "homework.zip", packed.getvalue()
+    if trouble == "renamed":
+        name = name.replace(".ipynb", " (1).ipynb")
+    return name, data[: len(data) // 2] if trouble == "cut off" else data
+
+
+def mark_written_answers(course: Course, lessons: Sequence[str]) -> None:
+    """Mark all but the last few, so that the report has something to say of them."""
+    draw = Random(0)
+    waiting = [
+        (mark, lesson, standing.student)
+        for lesson in lessons
+        for standing in standings(course, lesson)
+        for mark in standing.marks
+        if mark.needs_marking and mark.written
+    ]
+    with course.gradebook() as gradebook:
+        for mark, lesson, student in waiting[:-3]:
+            place = mark.grade_id, mark.notebook, lesson, student
+            grade = gradebook.find_grade(*place)
+            grade.manual_score, grade.needs_manual_grade = mark.points - draw.randint(0, 1), False
+            said = "complete" if grade.manual_score == mark.points else "one part is missing"
+            gradebook.find_comment(*place).manual_comment = f"Simulated marker: {said}."
+        gradebook.db.commit()

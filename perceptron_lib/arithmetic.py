@@ -1,0 +1,60 @@
+"""One step of a run, written out with its numbers filled in."""
+
+from numpy.typing import ArrayLike
+
+from perceptron_lib import notation
+from perceptron_lib.notation import factor, number
+from perceptron_lib.notes import Note
+from perceptron_lib.run import Run, Step
+from perceptron_lib.training import train
+
+
+def working(x: ArrayLike, y: int, weights: ArrayLike, bias: float, eta: float = 1) -> Note:
+    """Forward pass → error → update for one sample, as you would write it on paper.
+
+    >>> working([2], 1, [-1], 0)
+    z = (−1)·2 + 0 = −2
+    z < 0, so ŷ = 0
+    e = 1 − 0 = 1 (wrong: z must rise)
+    w₁ ← −1 + 1·1·2 = 1
+    b ← 0 + 1·1 = 1
+    """
+    run = train([x], [y], weights, bias, eta, max_epochs=1)  # type: ignore[list-item]
+    return Note(*all_lines(run, run.steps[0]))
+
+
+def all_lines(run: Run, now: Step) -> list[str]:
+    return [*forward_lines(run, now), error_line(now), *update_lines(run, now)]
+
+
+def forward_lines(run: Run, now: Step) -> list[str]:
+    total = notation.weighted_sum(now.x, now.weights_before, now.bias_before)
+    if now.z != 0:
+        reason = f"z {'>' if now.z > 0 else '<'} 0, so ŷ = {now.prediction}"
+    elif run.tie == "mistake":
+        reason = f"z = 0 counts as a mistake, so ŷ = {now.prediction}"
+    else:
+        reason = f"z = 0, so ŷ = {now.prediction} (the tie rule)"
+    return [f"z = {total} = {number(now.z)}", reason]
+
+
+def error_line(now: Step) -> str:
+    verdict = {0: "right", 1: "wrong: z must rise", -1: "wrong: z must fall"}[now.error]
+    return f"e = {now.y} − {now.prediction} = {number(now.error)} ({verdict})"
+
+
+def update_lines(run: Run, now: Step) -> list[str]:
+    def line(name: str, old: float, new: float, times: str, learns: bool = True) -> str:
+        if not (now.error and learns):
+            return f"{name} stays {number(old)}"
+        change = f"{number(run.eta)}·{factor(now.error)}{times}"
+        return f"{name} ← {number(old)} + {change} = {number(new)}"
+
+    changes = zip(now.weights_before, now.weights, now.x, strict=True)
+    return [
+        *(
+            line(notation.indexed("w", j), old, new, f"·{factor(x)}")
+            for j, (old, new, x) in enumerate(changes, 1)
+        ),
+        line("b", now.bias_before, now.bias, "", run.learn_bias),
+    ]
