@@ -173,3 +173,13 @@ def test_a_question_that_only_the_gradebook_knows_is_listed(course):
     del notebook.cells[5]
     nbformat.write(notebook, source)
     assert questions(course, "right")[-1] == "✓ spread_test 2 / 2"
+
+
+def test_an_exercise_with_several_tests_says_which_part_failed(course):
+    source = course.notebooks("averages")[0]
+    notebook = nbformat.read(source, 4)
+    del notebook.cells[7]  # the heading between a test and the written answer
+    nbformat.write(notebook, source)
+    words = questions(course, "blank")[1]
+    assert "Write spread 0 / 5 Part 1: Not attempted" in words
+    assert "Part 2: No answer was given." in words

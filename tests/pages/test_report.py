@@ -25,7 +25,7 @@ def test_each_student_has_one_outcome_for_each_question(course):
 def test_mistakes_have_a_count_and_an_example(course):
     assert main(["report"]) == 0
     first, second, *_ = text_of(REPORT, ".mistake")
-    assert first.startswith("2 of 5 Fails an assert in Write mean assert mean(")
+    assert first.startswith("2 of 5 Fails an assert · Write mean assert mean(")
     assert "def mean(xs):" in first and "printer" in first and "Taught in: The mean" in first
     assert second.startswith("1 of 5 Raises ZeroDivisionError")
 
@@ -38,7 +38,7 @@ def test_it_lists_what_the_instructor_has_left_to_do(course, capsys):
     assert main(["report"]) == 0
     assert "averages: 5 of 6 graded, 1 to review, 1 answer to mark" in capsys.readouterr().out
     assert "dividerIt is flagged in Formgrader." in text_of(REPORT, ".review")[0]
-    assert "Explain the difference: 1 answer Ada Sample (right)" in text_of(REPORT, ".marking")[0]
+    assert "Explain the difference · 1 answer Ada Sample (right)" in text_of(REPORT, ".marking")[0]
     assert "latecomer" in text_of(REPORT, ".ungraded")[0]
     assert text_of(REPORT, ".absent .names") == ["absent"]
 

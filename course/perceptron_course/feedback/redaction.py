@@ -25,7 +25,7 @@ from perceptron_course.pages import markup, notebooks
 from perceptron_course.pages.notebooks import Record, Regions
 from perceptron_lib.check import RECORD
 
-WITHHELD = "Some output is left out, as it came after a hidden test. Run your own copy to see it."
+WITHHELD = "Output is left out here, in case it shows a hidden test. Run your own copy to see it."
 _ONE_PICTURE = re.compile(r"\s*<img\b[^<>]*>\s*(<style>[^<]*</style>\s*)?")
 # A shorter line, such as `else:`, is no secret, and would be found everywhere.
 _SHORTEST_SECRET = 12
@@ -115,7 +115,8 @@ class _Censor:
         texts = (record.feedback, record.cause)
         feedback = next((text for text in texts if text and not self._quotes_secret(text)), "")
         safe = Record("right" if record.status == "right" else "wrong", "", "", "", feedback)
-        return _display({RECORD: asdict(safe), "text/html": f"<p>{markup.message(feedback)}</p>"})
+        html = f'<p style="white-space:pre-wrap;margin:.4em 0">{markup.message(feedback)}</p>'
+        return _display({RECORD: asdict(safe), "text/html": html})
 
     def _error(
         self, error: NotebookNode, cell: NotebookNode, hidden: _Hidden | None
@@ -146,7 +147,7 @@ class _Censor:
         def harmless(kind: str, content: str) -> bool:
             if kind in ("image/png", "image/jpeg") or _ONE_PICTURE.fullmatch(content):
                 return True
-            if kind == "image/svg+xml" or (lessons_own and kind != "text/plain"):
+            if kind == "image/svg+xml" or lessons_own:
                 return not self._quotes_secret(content)
             return self._seen(content, cell)
 

@@ -1,5 +1,6 @@
 """Where each question stands in the instructor's notebook: its exercise and its section."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -41,6 +42,11 @@ def headings(text: str) -> list[tuple[int, str]]:
     return [(t["attrs"]["level"], t["text"]) for t in state.tokens if t["type"] == "heading"]
 
 
+def _without_label(heading: str) -> str:
+    """In a list of exercises, "Exercise: write it" reads better as "Write it"."""
+    return re.sub(r"^Exercise: +([a-z]?)", lambda match: match[1].upper(), heading)
+
+
 def _outline(source: Path, regions: notebooks.Regions) -> Outline:
     title = section = ""
     exercises: list[Exercise] = []
@@ -59,7 +65,7 @@ def _outline(source: Path, regions: notebooks.Regions) -> Outline:
                 elif level == 2:
                     section, headed = text, None
                 elif level == 3:
-                    headed = Exercise(text, section)
+                    headed = Exercise(_without_label(text), section)
         if is_grade(cell) or is_task(cell):
             exercise = headed or Exercise(f"`{name}`", section)
             if not exercise.questions:

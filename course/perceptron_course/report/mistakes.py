@@ -1,5 +1,6 @@
 """The mistakes in a class's graded notebooks, gathered by name."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from perceptron_course.pages import notebooks
 from perceptron_course.pages.markup import shortened
 from perceptron_course.pages.outline import Exercise
 from perceptron_course.standing import Standing
+
+# It came with the question, and would push the student's own lines out of sight.
+_DOCSTRING = re.compile(r'(?<=:\n) +""".*?"""\n', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ def sighting(
         lines = [f"`{line}`" for line in notebooks.lines_run(error)[:1]]
         message = "\n".join([*lines, notebooks.message(error)])
     code = "\n\n".join(cell.source for cell in answers if cell.cell_type == "code")
+    code = _DOCSTRING.sub("", code)
     return Sighting(standing, exercise, shortened(name, 80), cause, message, shortened(code, 3_000))
 
 
