@@ -1,5 +1,6 @@
 """How one student did in each exercise of a notebook, and why."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
@@ -45,13 +46,17 @@ def results(outline: Outline, standing: Standing, graded: list[NotebookNode]) ->
     for exercise in outline.exercises:
         own = [marks[name] for name in exercise.questions if name in marks]
         answers = [cells[name] for name in exercise.answers if name in cells]
+        parts = defaultdict(list)
+        for part, mark in enumerate(own, 1):
+            if lost_points(mark) and (finding := _finding(mark, cells.get(mark.grade_id), answers)):
+                parts[finding].append(str(part))
         findings = [
-            _finding(mark, cells.get(mark.grade_id), answers) for mark in own if lost_points(mark)
+            finding if len(numbers) == len(own) else f"Part {' and '.join(numbers)}: {finding}"
+            for finding, numbers in parts.items()
         ]
         names = dict.fromkeys([*exercise.answers, *exercise.questions])
         comments = [standing.comments.get((outline.notebook, name), "") for name in names]
         if own:
-            findings = [*filter(None, dict.fromkeys(findings))]
             found.append(Result(exercise, own, findings, [*filter(None, comments)]))
     return found
 
