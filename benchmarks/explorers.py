@@ -27,7 +27,7 @@ from lab_driver import serve
 SET_UP = """
 %matplotlib inline
 import matplotlib.pyplot as plt
-from ipywidgets import interact
+from ipywidgets import HTML, IntSlider, VBox, dlink, interact
 import perceptron_lib as pl
 from perceptron_lib.plot import plane
 from perceptron_lib.plot.geometry import Line, Window
@@ -50,6 +50,11 @@ def inline(data):
         plt.show()
     return draw
 
+def one_digit():
+    slider, label = IntSlider(), HTML().add_class("pl-left")
+    dlink((slider, "value"), (label, "value"), "<svg><text y=20>{}</text></svg>".format)
+    return VBox([slider, label]).add_class("pl-live")
+
 def inline_boundary(data, weights, bias):
     draw = inline(data)
     @interact(w1=(-3, 3, 0.1), w2=(-3, 3, 0.1), b=(-30, 30, 0.1))
@@ -63,11 +68,25 @@ def inline_training(run):
         step = run.steps[n]
         draw(step.weights, step.bias, Line.of(step.weights_before, step.bias_before))
 """
+BOUNDARIES = {
+    "AND (4 points)": ("pl.data.AND", "(1.0, 1.0), -1.5"),
+    "admissions (18 points)": ("pl.data.ADMISSIONS", "(1.0, 1.0), -10.0"),
+    "cloud (300 points)": ("pl.data.cloud(300)", "(1.0, 1.0), 0.0"),
+}
+RUN = "pl.train(*pl.data.cloud(30, noise=0.1))"
 CASES = {
-    "boundary, AND (4 points)": "boundary(pl.data.AND, (1.0, 1.0), -1.5)",
-    "boundary, admissions (18 points)": "boundary(pl.data.ADMISSIONS, (1.0, 1.0), -10.0)",
-    "boundary, cloud (300 points)": "boundary(pl.data.cloud(300), (1.0, 1.0), 0.0)",
-    "training, noisy cloud (30 points)": "training(pl.train(*pl.data.cloud(30, noise=0.1)))",
+    **{
+        f"boundary, {name}": (
+            f"pl.explore.boundary(*{data}, {at})",
+            f"inline_boundary({data}, {at})",
+        )
+        for name, (data, at) in BOUNDARIES.items()
+    },
+    "training, noisy cloud (30 points)": (f"pl.explore.training({RUN})", f"inline_training({RUN})"),
+    "the floor: a widget of one digit, against AND": (
+        "one_digit()",
+        "inline_boundary(pl.data.AND, (1.0, 1.0), -1.5)",
+    ),
 }
 # Runs wholly in the page, so that the browser's driver takes no processor time from either side.
 SWEEP = """async (area, key) => {
@@ -102,9 +121,9 @@ def time_explorers(rounds: int) -> None:
         browser = tool.chromium.launch(executable_path=program)
         notebook = lab.open(browser, lab.create("timing.ipynb", SET_UP, "", ""))
         notebook.run(0)
-        for name, call in CASES.items():
-            for cell, source in (1, f"pl.explore.{call}"), (2, f"inline_{call}"):
-                notebook.write(cell, source.replace("explore.boundary(", "explore.boundary(*"))
+        for name, sources in CASES.items():
+            for cell, source in enumerate(sources, 1):
+                notebook.write(cell, source)
                 notebook.run(cell)
             notebook.output(2).locator(".jp-RenderedImage img").wait_for()
             times: dict[int, list[list[float]]] = {1: [], 2: []}

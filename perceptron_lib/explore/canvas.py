@@ -1,6 +1,6 @@
 """Samples and a boundary as SVG."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from perceptron_lib import notation
 from perceptron_lib.plot import svg
@@ -24,13 +24,16 @@ class Canvas:
         self._radius = samples.mark_size * 0.65
         self._axes = self._draw_axes()
         self._marks = "".join(
-            _mark(self._pixel(point), y, self._radius)
-            for point, y in zip(samples.points, samples.y, strict=True)
+            _marks(map(self._pixel, samples.of_class(y)), y, self._radius) for y in (0, 1)
         )
         self._description = samples.describe()
 
     def draw(
-        self, boundary: Boundary, *, before: Line | None = None, current: int | None = None
+        self,
+        boundary: Boundary,
+        caption: str = "(w; b) =",
+        before: Line | None = None,
+        current: int | None = None,
     ) -> Drawing:
         """With the line `before` an update dashed, and a halo on the `current` sample."""
         parts = [self._path(shade, fill=SHADES[y]) for y, shade in boundary.sides().items()]
@@ -40,13 +43,13 @@ class Canvas:
         if before:
             parts.append(self._path(self.window.ends(before), **_BEFORE))
         parts += [self._path(boundary.ends, class_="pl-line", **_NOW), self._marks]
-        parts += [_ring(self._pixel(point), self._radius) for point in boundary.wrong]
+        parts.append(_rings(map(self._pixel, boundary.wrong), self._radius))
         for label in boundary.labels():
             look = {"fill": COLOURS[label.prediction], "font_weight": "bold"}
             anchor = "end" if label.on_right else "start"
             parts.append(svg.text(self._pixel(label.at), label.text, anchor, **look))
         stepping = current is not None
-        title = f"{'after:' if stepping else '(w; b) ='} {boundary.parameters}"
+        title = f"{caption} {boundary.parameters}"
         size = min(14.0, 580 / len(title + boundary.score))
         look = {"fill": WRONG if boundary.wrong else ACCENT, "font_weight": "bold"}
         parts.append(svg.text((_LEFT, 14), title, "start", font_size=size))
@@ -83,18 +86,25 @@ class Canvas:
         return "".join(parts) + svg.shape("rect", **frame, fill="none", stroke=MUTED)
 
 
-def _mark(at: Point, label: int, radius: float) -> str:
-    x, y = at
-    look = {"fill": COLOURS[label], "stroke": "white"}
-    if label == 0:
-        return svg.shape("circle", cx=x, cy=y, r=radius, **look)
-    corners = (0, -1.3), (1.2, 0.85), (-1.2, 0.85), (0, -1.3)
-    return svg.path([(x + radius * dx, y + radius * dy) for dx, dy in corners], **look)
+def _marks(centres: Iterable[Point], label: int, radius: float) -> str:
+    triangle = f"m0 {-1.3 * radius:.1f}l{1.2 * radius:.1f} {2.15 * radius:.1f}h{-2.4 * radius:.1f}z"
+    outline = triangle if label else _circle(radius)
+    return _stamp(outline, centres, fill=COLOURS[label], stroke="white")
 
 
-def _ring(at: Point, radius: float) -> str:
+def _rings(centres: Iterable[Point], radius: float) -> str:
     look = {"fill": "none", "stroke": WRONG, "stroke_width": radius / 3.5}
-    return svg.shape("circle", cx=at[0], cy=at[1], r=1.9 * radius, **look)
+    return _stamp(_circle(1.9 * radius), centres, **look)
+
+
+def _circle(radius: float) -> str:
+    r = round(radius, 1)
+    return f"m{-r} 0a{r} {r} 0 0 0 {2 * r} 0a{r} {r} 0 0 0 {-2 * r} 0"
+
+
+def _stamp(outline: str, centres: Iterable[Point], **look: object) -> str:
+    """One element for all the copies: the browser's work grows with the number of elements."""
+    return svg.shape("path", d="".join(f"M{x:.1f} {y:.1f}{outline}" for x, y in centres), **look)
 
 
 def _halo(at: Point, radius: float) -> str:
@@ -110,9 +120,9 @@ def _key(y: int, stepping: bool) -> list[str]:
         return svg.path([(x - 11, y), (x + 9, y)], **look)
 
     entries = [
-        (_mark((72, y), 0, 6), (72, y), CLASSES[0]),
-        (_mark((160, y), 1, 6), (160, y), CLASSES[1]),
-        (_ring((250, y), 4.5), (250, y), "wrong after this step" if stepping else "wrong"),
+        (_marks([(72, y)], 0, 6), (72, y), CLASSES[0]),
+        (_marks([(160, y)], 1, 6), (160, y), CLASSES[1]),
+        (_rings([(250, y)], 4.5), (250, y), "wrong now" if stepping else "wrong"),
     ]
     if stepping:
         y += 22

@@ -1,5 +1,6 @@
 """The training explorer: play a run, or step through it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 import ipywidgets as widgets
@@ -37,7 +38,7 @@ class Player(Explorer):
             layout={"width": "auto", "margin": "3px 0 0 8px"},
         )
         # The browser keeps the time, so the kernel stays free. Play's own buttons have no names.
-        self._clock = widgets.Play(layout={"display": "none"})
+        self._clock = widgets.Play(repeat=True, layout={"display": "none"})
         speed = control(widgets.ToggleButtons, "speed", indent=40, options=_MILLISECONDS, index=1)
         self.play = _button("Play", "play", self._play_or_pause)
         self.back = _button("Back", "step-backward", lambda: self._go(self.position.value - 1))
@@ -48,15 +49,15 @@ class Player(Explorer):
         super().__init__([buttons, self.position, options, self._clock], above)
 
         self.load(run)
-        widgets.jslink((self._clock, "value"), (self.position, "value"))
         widgets.dlink((speed, "value"), (self._clock, "interval"))
+        self._clock.observe(self._tick, "value")
         self._clock.observe(self._name_play_button, "playing")
         self.position.observe(self.redraw, "value")
-        self.updates_only.observe(lambda _: self._lay_stops(self.index), "value")
+        self.updates_only.observe(lambda _: self._lay_stops(self.taken), "value")
 
     @property
-    def index(self) -> int:
-        """Which of the run's steps is shown."""
+    def taken(self) -> int:
+        """How many of the run's steps have been taken."""
         return self._stops[min(self.position.value, len(self._stops) - 1)]
 
     def load(self, run: Run) -> None:
@@ -66,29 +67,33 @@ class Player(Explorer):
         self._lay_stops(0)
 
     def view(self) -> tuple[Drawing, str]:
-        return self._view(self.index, live=True)
+        return self._view(self.taken, live=True)
 
     def still(self) -> tuple[Drawing, str]:
         """The last update, which has more to show than the first step."""
-        updates = (i for i, step in enumerate(self.run.steps) if step.error)
-        return self._view(max(updates, default=0), live=False)
+        updates = (n for n, step in enumerate(self.run.steps, 1) if step.error)
+        return self._view(max(updates, default=1), live=False)
 
-    def _view(self, index: int, *, live: bool) -> tuple[Drawing, str]:
-        run, canvas, step = self.run, self._canvas, self.run.steps[index]
-        after = Boundary.read(canvas.samples, canvas.window, step.weights, step.bias, run.tie)
-        before = Line.of(step.weights_before, step.bias_before) if step.error else None
-        bars = story.progress(run, step.epoch)
+    def _view(self, taken: int, *, live: bool) -> tuple[Drawing, str]:
+        run, canvas, step = self.run, self._canvas, self.run.steps[max(taken - 1, 0)]
+        old = step.weights_before, step.bias_before
+        weights, bias = (step.weights, step.bias) if taken else old
+        shown = Boundary.read(canvas.samples, canvas.window, weights, bias, run.tie)
+        before = Line.of(*old) if taken and step.error else None
+        bars = story.progress(run, step.epoch if taken else 0)
         chart = bars.svg if live else bars._repr_html_()
-        words = f"{story.step(run, index)}{chart}<div>{self._ending}</div>"
-        return canvas.draw(after, before=before, current=step.row), words
+        told = story.step(run, taken - 1) if taken else story.opening(run)
+        drawing = canvas.draw(shown, "after:" if taken else "start:", before, step.row)
+        return drawing, f"{told}{chart}<div>{self._ending}</div>"
 
-    def _lay_stops(self, index: int) -> None:
-        """List the steps that the slider stops at, and go to the first from `index` on."""
+    def _lay_stops(self, taken: int) -> None:
+        """List the steps that the slider stops at, and go to the first from `taken` on."""
         *steps, _ = self.run.steps
         every = not self.updates_only.value
-        self._stops = [i for i, step in enumerate(steps) if every or step.error] + [len(steps)]
-        self._clock.max = self.position.max = max(1, len(self._stops) - 1)
-        self._go(next(n for n, stop in enumerate(self._stops) if stop >= index))
+        listed = (n for n, step in enumerate(steps, 1) if every or step.error or n == 1)
+        self._stops = [0, *listed, len(self.run.steps)]
+        self.position.max = len(self._stops) - 1
+        self._go(bisect_left(self._stops, taken))
         self.redraw()
 
     def _go(self, position: int) -> None:
@@ -99,6 +104,11 @@ class Player(Explorer):
         if self.position.value == self.position.max and not self._clock.playing:
             self._go(0)
         self._clock.playing = not self._clock.playing
+
+    def _tick(self, _change: object) -> None:
+        if self._clock.playing:  # a tick may arrive after Pause
+            self.position.value += 1
+            self._clock.playing = self.position.value < self.position.max
 
     def _name_play_button(self, _change: object) -> None:
         self.play.icon = "pause" if self._clock.playing else "play"

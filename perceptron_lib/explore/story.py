@@ -9,6 +9,17 @@ from perceptron_lib.plot.picture import Drawing
 from perceptron_lib.plot.style import COLOURS, FAINT, MUTED
 from perceptron_lib.run import Run, Step
 
+_UPDATE = "w ← w + η·e·x"
+
+
+def opening(run: Run) -> str:
+    """Before the first step: its three questions, in the place where their answers will go."""
+    first = run.steps[0]
+    names = [*(notation.indexed("w", j + 1) for j in range(len(first.x))), "b"]
+    update = _stage("3. Update", _UPDATE, [f"{name} ← ?" for name in names])
+    heading = f"<b>Before step 1 of {len(run.steps):,}.</b> Predict, then press Next."
+    return _told(run, first, heading, ["z = ?", "ŷ = ?"], "e = ?", update)
+
 
 def step(run: Run, index: int) -> str:
     """Forward pass → error → update with the numbers filled in, as HTML of a steady height."""
@@ -17,14 +28,10 @@ def step(run: Run, index: int) -> str:
     forward = f"z = {total} = {number(now.z)}"
     verdict = {0: "right", 1: "wrong: z must rise", -1: "wrong: z must fall"}[now.error]
     error = f"e = {now.y} − {now.prediction} = {number(now.error)} ({verdict})"
-    update = "w ← w + η·e·x" if now.error else "none, as e = 0"
-    return (
-        f"<div><b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}<br>"
-        f"x = {vector(now.x)}, y = {now.y}, η = {number(run.eta)}</div>"
-        + _stage("1. Forward pass", "z = w·x + b", [forward, _prediction(run, now)])
-        + _stage("2. Error", "e = y − ŷ", [error])
-        + _stage("3. Update", update, _update(run, now), changed=bool(now.error))
-    )
+    rule = _UPDATE if now.error else "none, as e = 0"
+    update = _stage("3. Update", rule, _update(run, now), changed=bool(now.error))
+    heading = f"<b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}"
+    return _told(run, now, heading, [forward, _prediction(run, now)], error, update)
 
 
 def ending(run: Run) -> str:
@@ -67,12 +74,21 @@ def progress(run: Run, epoch: int) -> Drawing:
             if (i < epoch) == begun
         )
         parts.append(svg.shape("path", d=bars, stroke=colour, stroke_width=max(0.8 * pitch, 1)))
-    for i in range(len(counts)) if pitch >= 20 else [epoch - 1]:
+    for i in range(len(counts)) if pitch >= 20 else range(epoch)[-1:]:
         at = min(max((i + 0.5) * pitch, 9), width - 9), floor - counts[i] * unit - 8
         weight = "bold" if i == epoch - 1 else "normal"
         parts.append(svg.text(at, str(counts[i]), font_size=11, font_weight=weight))
     alt = f"Mistakes per epoch: {vector(counts)[1:-1]}."
     return Drawing(svg.document(width, floor + 3, alt, parts), alt, width)
+
+
+def _told(run: Run, now: Step, heading: str, forward: list[str], error: str, update: str) -> str:
+    return (
+        f"<div>{heading}<br>x = {vector(now.x)}, y = {now.y}, η = {number(run.eta)}</div>"
+        + _stage("1. Forward pass", "z = w·x + b", forward)
+        + _stage("2. Error", "e = y − ŷ", [error])
+        + update
+    )
 
 
 def _prediction(run: Run, now: Step) -> str:

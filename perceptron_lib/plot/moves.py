@@ -60,7 +60,7 @@ def update(
             if last > 1 and boundary.ends:
                 _number(axes, boundary, n)
     if last and lines[0].exists and lines[-1].exists:
-        _draw_move(axes, window, point, lines)
+        plane.draw_arrow(axes, lines[0].nearest(point), lines[-1].nearest(point), MUTED)
     _name_point(axes, samples)
 
     outcome = "still wrong" if boundaries[-1].wrong else "now right"
@@ -98,17 +98,6 @@ def _number(axes: Axes, boundary: Boundary, n: int) -> None:
         va="center",
         bbox={"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": MUTED},
     )
-
-
-def _draw_move(axes: Axes, window: Window, point: Point, lines: list[Line]) -> None:
-    """An arrow from the first line to the last, aimed at the sample, unless the line only turns."""
-    start = lines[0].nearest(point)
-    at_start, at_point = lines[-1].z(start), lines[-1].z(point)
-    if start == point or at_start * (at_start - at_point) <= 0:
-        return
-    end = between(start, point, at_start / (at_start - at_point))
-    if all(0 < share < 1 for share in window.fractions(end)):
-        plane.draw_arrow(axes, start, end, MUTED)
 
 
 def _name_point(axes: Axes, samples: Samples) -> None:

@@ -62,6 +62,9 @@ def test_a_slider_at_a_tenth_means_one_tenth():
 
 def test_a_step_is_told_with_its_numbers():
     player = pl.explore.training(pl.train([(4, 5)], [0], (3, 4), -10, 0.1))
+    assert "start: (3, 4; −10)" in said(player)
+    assert "z = ? ŷ = ?" in said(player)
+    player.forward.click()
     for line in [
         "z = 3·4 + 4·5 + (−10) = 22 z > 0, so ŷ = 1",
         "e = 0 − 1 = −1",
@@ -75,9 +78,9 @@ def test_the_old_line_is_dashed_only_at_an_update():
     run = pl.train(*AND, (1.2, 0.6), -1, 0.5, learn_bias=False)
     player, dashed = pl.explore.training(run), []
     for _ in run.steps:
+        player.forward.click()
         dashed.append(player.picture.value.count("stroke-dasharray") - 1)  # one is in the key
         assert "b stays −1" in said(player)
-        player.forward.click()
     assert dashed == [0, 0, 1, 0, 0, 0, 0, 0]
 
 
@@ -87,8 +90,8 @@ def test_updates_only_skips_the_rest_and_the_ends_hold():
     player.updates_only.value = True
     visited = []
     for _ in range(7):
-        visited.append(int(re.search(r"Step (\d+)", said(player))[1]))
         player.forward.click()
+        visited.append(int(re.search(r"Step (\d+)", said(player))[1]))
     assert visited == [1, 2, 5, 7, 9, 16, 16]
     player.back.click()
     player.updates_only.value = False
