@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     course = init.create(folder)
     with chdir(course.root):
         command("release", *LESSONS)
-        command("handout")
+        command("handout", *LESSONS)
         console.print(f"\nA simulated class of {classroom.SIZE} hands in two lessons, on Canvas.")
         sheet = str(classroom.write_sheet(LESSONS))
         for lesson in LESSONS:

@@ -5,11 +5,17 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from perceptron_lib import steps
 from perceptron_lib.check import mistakes as known
 from perceptron_lib.check.values import ANYTHING
 from perceptron_lib.check.verdict import Mistake
 
 Neuron = tuple[list[float], list[float], float]  # x, weights, bias
+FORWARD_PASS: dict[str, Callable[..., Any]] = {
+    "weighted_sum": steps.weighted_sum,
+    "step": steps.step,
+    "predict": steps.predict,
+}
 
 
 def vector(draw: Random, length: int, unit: float = 0.5) -> list[float]:

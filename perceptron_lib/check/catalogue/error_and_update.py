@@ -92,6 +92,7 @@ EXERCISES = [
             "e = y − ŷ. Each new wᵢ is wᵢ + η·e·xᵢ, and the new b is b + η·e.",
         ],
         returns=["weights", "bias"],
+        brought=cases.FORWARD_PASS,
         forbidden=["perceptron_lib.rule.learn"],
     ),
 ]

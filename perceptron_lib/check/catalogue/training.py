@@ -5,6 +5,8 @@ from functools import partial
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from perceptron_lib import data, notation, steps
 from perceptron_lib.check import mistakes as known
 from perceptron_lib.check import models
@@ -33,6 +35,12 @@ def _train(X: Sequence[Vector], y: Sequence[int], eta: float, max_epochs: int) -
     return run.weights, run.bias, run.mistakes_per_epoch
 
 
+def _update(x: Vector, y: int, weights: Vector, bias: float, eta: float) -> tuple[Any, float]:
+    """Stands in for a student's `update`, and like theirs gives back the kind of weights it got."""
+    new, bias = steps.update(x, y, weights, bias, eta)
+    return np.array(new) if isinstance(weights, np.ndarray) else list(new), bias
+
+
 def _runs(draw: Random) -> list[Case]:
     """OR is not among them: its result is a graded question."""
     corners = [list(x) for x in data.AND.X]
@@ -47,6 +55,8 @@ def _runs(draw: Random) -> list[Case]:
         (corners, list(data.AND.y), 1, 2),
         (corners, list(data.AND.y), 0.5, 10),
         (corners, list(data.XOR.y), 1, 3),
+        ([[2]], [0], 1, 10),
+        ([[1], [2]], [1, 0], 0.5, 10),
         ([[1], [-0.5], [2]], [0, 1, 1], 0.25, 4),
         *drawn,
     ]
@@ -148,6 +158,7 @@ EXERCISES = [
             "Record the count; stop if it is 0, or if `max_epochs` epochs are done.",
         ],
         returns=["weights", "bias", "mistakes_per_epoch"],
+        brought={**cases.FORWARD_PASS, "update": _update},
         locate=_first_departure,
     ),
     Function(
