@@ -64,23 +64,22 @@ def beside_the_lesson(name, text):
 
 
 OUTPUT = nbformat.v4.new_output("stream", text="4")
+EDITED = "out of date, or was edited or run. Run `perceptron-course release 01_doubling`"
 FAULTS = {
-    "is missing": lambda: shutil.rmtree(f"release/{TWO}"),
-    "holds a solution": lambda: shutil.copy(f"source/{NOTEBOOK}", f"release/{NOTEBOOK}"),
-    "holds the solution of 'double'": lambda: change("release", 1, source=SOLUTION),
-    "holds the hidden test of 'double_test'": lambda: change("release", 2, source=HIDDEN_TEST),
-    "may hold answers": lambda: change("release", 1, outputs=[OUTPUT]),
-    "out of date": lambda: change("source", 0, source="# A new title"),
-    "key.py holds the solution": lambda: beside_the_lesson("key.py", SOLUTION),
-    "holds a hidden test": lambda: beside_the_lesson("old/t.py", "### BEGIN HIDDEN TESTS"),
-    "is not from the source": lambda: save(f"release/{ONE}/answers.pdf", "%PDF"),
+    "no release": (lambda: shutil.rmtree(f"release/{TWO}"), "is missing"),
+    "the source": (lambda: shutil.copy(f"source/{NOTEBOOK}", f"release/{NOTEBOOK}"), EDITED),
+    "a solution": (lambda: change("release", 1, source=SOLUTION), EDITED),
+    "a hidden test": (lambda: change("release", 2, source=HIDDEN_TEST), EDITED),
+    "outputs": (lambda: change("release", 1, outputs=[OUTPUT]), EDITED),
+    "stale": (lambda: change("source", 0, source="# A new title"), EDITED),
+    "a key": (lambda: beside_the_lesson("key.py", SOLUTION), "a copy of the solution"),
+    "old tests": (lambda: beside_the_lesson("a/t.py", "# BEGIN HIDDEN TESTS"), "a hidden test"),
+    "a stray": (lambda: save(f"release/{ONE}/answers.pdf", "%PDF"), "not from the source"),
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_release_that_is_not_fit_to_hand_out(run, fault):
-    FAULTS[fault]()
-    said = run("handout", status=1)
-    assert fault in said
-    assert "perceptron-course release" in said
+@pytest.mark.parametrize(("spoil", "why"), FAULTS.values(), ids=FAULTS)
+def test_a_release_that_is_not_fit_to_hand_out(run, spoil, why):
+    spoil()
+    assert why in run("handout", status=1)
     assert not list(Path().glob("*.zip"))

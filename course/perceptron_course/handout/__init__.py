@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import perceptron_lib
 from perceptron_course import CourseError
 from perceptron_course.folder import Course
-from perceptron_course.handout.vetting import vet
+from perceptron_course.release import read_files, require_current
 
 FOLDER = "perceptron-handout"
 # What a student needs of this package's requirements. The rest are for grading.
@@ -46,11 +46,10 @@ def run(args: argparse.Namespace) -> None:
     if not (assignments := course.assignments(args.assignments)):
         raise CourseError(f"{course.source('.')} has no lessons to hand out. Add one first.")
     contents = dict(_set_up())
-    library = _files(Path(perceptron_lib.__file__).parent)
+    library = read_files(Path(perceptron_lib.__file__).parent)
     contents |= {f"src/perceptron_lib/{name}": data for name, data in library.items()}
     for assignment in assignments:
-        released = _files(course.release(assignment))
-        vet(course, assignment, released)
+        released = require_current(course, assignment)
         contents |= {f"release/{assignment}/{name}": data for name, data in released.items()}
 
     args.output.parent.mkdir(parents=True, exist_ok=True)
@@ -63,16 +62,6 @@ def run(args: argparse.Namespace) -> None:
     print(f"Wrote {args.output}, with {', '.join(assignments)}.")
     print("Students unpack it, and in its folder run:")
     print("    python -m pip install .\n    python -m perceptron_lib.workspace")
-
-
-def _files(folder: Path) -> dict[str, bytes]:
-    """The files under `folder` by path, without hidden files and caches."""
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
 
 
 def _set_up() -> Iterator[tuple[str, bytes]]:
