@@ -21,12 +21,12 @@ import nbformat
 import psutil
 from nbformat.v4 import new_code_cell, new_notebook
 
+from perceptron_course import init, simulation
 from perceptron_course.folder import Course
 from perceptron_course.grading.master import load_masters
 from perceptron_course.registration import register
 from perceptron_course.standing import standings
 
-ROOT = Path(__file__).parents[1]
 PROGRAMS = Path(sys.executable).parent
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 ENVIRONMENT["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
@@ -34,8 +34,18 @@ ENVIRONMENT["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
 Maker = Callable[[Path, int], str]  # fills a course folder with a class; returns the assignment
 
 
+def hand_in(course: Course, name: str, student: int, notebook: nbformat.NotebookNode) -> None:
+    folder = course.submitted(name, f"s{student:04}")
+    folder.mkdir(parents=True)
+    (folder / f"{name}.ipynb").write_text(json.dumps(notebook))
+
+
 def lesson_04(folder: Path, students: int) -> str:
-    raise NotImplementedError
+    course, name = init.create(folder), "04_training"
+    (master,) = load_masters(course, name)
+    for student in range(students):
+        hand_in(course, name, student, simulation.submission(master, random.Random(student)))
+    return name
 
 
 def plotting_course(folder: Path, students: int) -> str:
@@ -65,15 +75,14 @@ def plotting_course(folder: Path, students: int) -> str:
     (folder / "source/waves").mkdir(parents=True)
     notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
     nbformat.write(notebook, folder / "source/waves/waves.ipynb")
-    (master,) = load_masters(Course(folder), "waves")
+    course = Course(folder)
+    (master,) = load_masters(course, "waves")
     seeded = random.Random(0)
     for student in range(students):
         paper = deepcopy(master.released)
         for number, given in enumerate(paper.cells[1::2], 1):
             given.source = answer(number, 50 + student, slip=seeded.random() < 0.2)
-        place = folder / f"submitted/s{student:04}/waves"
-        place.mkdir(parents=True)
-        (place / "waves.ipynb").write_text(json.dumps(paper))
+        hand_in(course, "waves", student, paper)
     return "waves"
 
 

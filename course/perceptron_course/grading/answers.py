@@ -30,7 +30,7 @@ class Answers:
         others = [(place, c) for place, c in self.elsewhere if self._answers(c, place, slot)]
         if cell and not is_blank(cell, slot) and (binds(cell) & slot.wanted or keep):
             return self._note_rivals(slot, cell, [other for _, other in others])
-        others = others or self._in_other_answers(slot)
+        others = others or self._in_other_slots(slot)
         if not others:
             return None
         *earlier, last = [other for _, other in others]
@@ -60,14 +60,16 @@ class Answers:
         later = [s.index for s in self.scheme.answers if s.index > slot.index]
         return start < place <= min(later, default=len(self.scheme.slots))
 
-    def _in_other_answers(self, slot: Slot) -> list[tuple[int, Cell]]:
+    def _in_other_slots(self, slot: Slot) -> list[tuple[int, Cell]]:
         """A variable may well be another answer's own, so it counts only if this cell is gone."""
         wanted = slot.wanted & slot.solved.defines if slot in self.chosen else slot.wanted
         names = set(filter(self.scheme.is_unique, wanted))
         return [
             (other.index, cell)
             for other, cell in self.chosen.items()
-            if other.part is Part.ANSWER and not is_blank(cell, other) and binds(cell) & names
+            if other.part in (Part.ANSWER, Part.PLAIN)
+            and not is_blank(cell, other)
+            and binds(cell) & names
         ]
 
     def _note_rivals(self, slot: Slot, cell: Cell, others: list[Cell]) -> None:

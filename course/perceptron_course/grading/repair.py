@@ -140,18 +140,18 @@ def _note_edits(
     cells: list[Cell], chosen: dict[Slot, Cell], scheme: Scheme, found: Findings
 ) -> None:
     """An edit to a locked cell is undone, but it may have been work that deserves marks."""
-    for slot, cell in chosen.items():
-        if slot.part is Part.ANSWER or not _is_edited(cell, slot):
+    edited = [s for s, cell in chosen.items() if s.part is not Part.ANSWER and _is_edited(cell, s)]
+    if locked := [slot.name for slot in edited if slot.name]:
+        found.repairs.append(f"Undid an edit to the locked {listed(locked)}.")
+    for slot in edited:
+        cell = chosen[slot]
+        if not slot.name and (slot.is_code or slot.released.strip() not in cell.text):
             continue
         name = slot.name or f"cell {slot.index + 1}"
         beside = [s for s in scheme.answers if abs(s.index - slot.index) == 1]
         blank = [s for s in beside if is_blank(chosen.get(s), s)]
         grown = len(squeeze(cell.text)) > len(squeeze(slot.released))
         added = binds(cell) - names_in(slot.released).binds
-        if slot.name:
-            found.repairs.append(f"Undid an edit to {name}, which is locked.")
-        elif slot.is_code or slot.released.strip() not in cell.text:
-            continue
         if added & scheme.wanted or (blank and grown):
             found.reviews.append(f"An answer seems to be typed into {name}, where it cannot count.")
         elif any(added & names_in(other.text).reads for other in cells if other.kind == "code"):
