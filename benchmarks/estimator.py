@@ -129,6 +129,20 @@ def large_data(shapes: list[tuple[int, int]]) -> None:
             row(size, name, *cells, f"{reading_time(X, rounds):,.2f}")
 
 
+def other_inputs() -> None:
+    heading("Other inputs: 50,000 × 20, two classes, 10% noise (ms)", "input", *TIMES)
+    X = np.random.default_rng(1).normal(size=(50_000, 20))
+    y = labelled(X, 2, 0.1)
+    inputs = {
+        "labels ±1": (X, 2 * y - 1),
+        "text labels": (X, np.array(["no", "yes"])[y]),
+        "float32, copied": (X.astype(np.float32), y),
+        "column order, copied": (np.asfortranarray(X), y),
+    }
+    for name, (rows, labels) in inputs.items():
+        row(name, *compare(rows, labels, EPOCHS, False, 9))
+
+
 def first_call() -> None:
     heading("The first call in a new process (s)", "", "imports", "first fit and predict")
     ours = FIRST_CALL.format(module="perceptron_lib", model="perceptron_lib.Perceptron()")
@@ -158,6 +172,7 @@ def main() -> None:
     with threadpool_limits(1):
         small_data()
         large_data(SHAPES[:2] if quick else SHAPES)
+        other_inputs()
     first_call()
     import_time(3 if quick else 15)
 

@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils import assert_all_finite
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 
@@ -28,16 +26,8 @@ def column(y: Any, rows: int) -> np.ndarray:
 
 def encode(y: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The sorted classes, each row's label as a whole number, and the number of each neuron."""
-    if y.dtype.kind in "bi" and y.min() >= 0 and y.max() <= len(y):  # these need no sorting
-        labels, numbers = y, np.flatnonzero(np.bincount(y))
-        found = numbers.astype(y.dtype)
-    else:
-        if y.dtype == object and None in y:
-            raise ValueError("y has a missing label (None). Drop that row, or fill in the label.")
-        assert_all_finite(y, input_name="y")
-        check_classification_targets(y)
-        found = np.unique(y)
-        labels, numbers = np.searchsorted(found, y), np.arange(len(found))
+    found, labels = _classes_and_positions(y)
+    numbers = np.arange(len(found))
     if classes is None:
         classes = found
     else:
@@ -55,6 +45,40 @@ def encode(y: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray, np.nd
         )
     owns = numbers[1:] if len(classes) == 2 else numbers
     return classes, read_only(labels, np.int64), read_only(owns, np.int64)
+
+
+def _classes_and_positions(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with its inverse, whose sorting would take as long as the training.
+
+    A few rows usually show all the classes. Any that they miss are added in a second round.
+    """
+    unplaced, found = y[:: 1 + len(y) // 200], y[:0]
+    try:
+        while len(unplaced):
+            found = np.union1d(found, unplaced)
+            _refuse_measurements(found)
+            positions = np.zeros(len(y), np.int64)
+            for label in found[1:]:
+                positions += y >= label
+            unplaced = y[found[positions] != y]
+    except TypeError:
+        raise ValueError(
+            "y has a missing label, or mixes text with numbers. Give each row a label of one kind."
+        ) from None
+    return found, positions
+
+
+def _refuse_measurements(classes: np.ndarray) -> None:
+    for label in classes.tolist():
+        if isinstance(label, complex | set | frozenset | list | tuple):
+            raise ValueError(f"y holds {label!r:.60}, but a label is one whole number or text.")
+        if label is None or label != label or label in (np.inf, -np.inf):
+            raise ValueError("y has a missing label (None, NaN or infinity). Drop that row.")
+        if isinstance(label, float) and not label.is_integer():
+            raise ValueError(
+                f"Unknown label type: continuous. y holds {label}, but a class is a whole number "
+                "or text. A perceptron predicts classes, not measurements."
+            )
 
 
 def not_finite(X: np.ndarray) -> ValueError:

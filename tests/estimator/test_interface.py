@@ -5,6 +5,8 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -59,6 +61,17 @@ def test_any_table(rows):
     assert model.coef_.tolist() == [[2, 1]] and model.score(rows, y) == 1
 
 
+@given(st.lists(st.integers(-3, 3), min_size=1, max_size=4), st.sampled_from([int, str, object]))
+def test_rare_classes_among_many_rows_are_found(rare, kind):
+    labels = np.array([9, *rare, *[9] * 1000]).astype(kind)
+    rows = labels[:, None] == np.unique(labels)
+    model = pl.Perceptron().fit(rows, labels)
+    assert (
+        model.classes_.tolist() == np.unique(labels).tolist()
+        and (model.predict(rows) == labels).all()
+    )
+
+
 def test_a_data_frame_must_keep_its_columns():
     frame = pd.DataFrame(X, columns=["a", "b"])
     model = pl.Perceptron().fit(frame, y)
@@ -96,6 +109,8 @@ def test_no_copy_of_x(options):
         ({}, X, [1, 1, 1, 1], "one class"),
         ({}, X, [0, 1, np.nan, 1], "NaN"),
         ({}, X, ["a", "b", None, "a"], "missing"),
+        ({}, X, pd.array(["a", "b", None, "a"], "string"), "missing"),
+        ({}, X, np.array([0, 1, np.nan, 1], object), "missing"),
         ({}, X, [0.1, 0.2, 0.3, 0.4], "continuous"),
         ({}, sparse.csr_array(np.array(X)), y, "dense data is required"),
     ],

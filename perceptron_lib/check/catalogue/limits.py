@@ -26,6 +26,7 @@ _QUESTIONS = {
     "sign-reversed": "Is s the wrong way round? It is +1 for y = 1.",
     "distance-without-side": "Does `abs` hide a sample on the wrong side? Its s·z is negative.",
     "farthest-for-closest": "Is that the safest sample? The margin is set by the least safe one.",
+    "smallest-starts-at-zero": "Does your smallest so far start at 0? Every s·z may be above that.",
     "square-left-out": "Is all of R/γ squared, the part below the line too?",
     "epochs-for-updates": "Are those epochs? The theorem counts updates: `len(run.updates)`.",
     "steps-for-updates": "Are those all the steps? Only a mistake is an update.",
@@ -47,7 +48,7 @@ def _mistake(name: str, model: Any = None) -> Mistake:
 
 def _closest(slip: str, X: list[Vector], y: Vector, w: Vector, b: float) -> float:
     """The smallest s·z, as someone who makes this slip finds it."""
-    safety = []
+    safety = [0.0] if slip == "smallest-starts-at-zero" else []
     for x, label in zip(X, y, strict=True):
         z, s = models.weighted_sum(slip, x, w, b), 2 * label - 1
         slipped = {
@@ -216,6 +217,7 @@ def _mark_lifted(exercise: Numbers, given: Answer) -> Verdict:
 _MARGIN_SLIPS = (
     *_SIDE_SLIPS,
     "distance-without-side",
+    "smallest-starts-at-zero",
     "length-without-bias",
     "not-normalised",
     "root-left-out",

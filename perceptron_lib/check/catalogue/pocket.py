@@ -33,6 +33,7 @@ _RULE_SLIPS = (
     "sign-flipped",
     "bias-not-updated",
     "bias-per-feature",
+    "errors-cancel",
     "stops-after-one-epoch",
     "cap-off-by-one",
     "cap-off-by-one:short",
@@ -44,8 +45,9 @@ def _pocket(X: Any, y: Any, epochs: int) -> limits.Parameters:
 
 
 def _model(slip: str, X: list[Vector], y: Vector, epochs: int) -> tuple[Vector, float]:
-    def count(w: Vector, b: float) -> int:
-        return sum(models.predict(slip, x, w, b) != label for x, label in zip(X, y, strict=True))
+    def count(w: Vector, b: float) -> float:
+        errors = [label - models.predict(slip, x, w, b) for x, label in zip(X, y, strict=True)]
+        return sum(errors if slip == "errors-cancel" else map(abs, errors))
 
     current: tuple[Vector, float] = [0] * len(X[0]), 0
     best, fewest = current, math.inf if slip == "pocket-starts-empty" else count(*current)

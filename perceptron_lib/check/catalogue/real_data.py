@@ -25,6 +25,7 @@ _SCALING = {
     "own-statistics": "Do the mean and the deviation come from `X`? Only `X_train` may set them.",
     "training-rows-returned": "Are those the rows of `X_train`? It is `X` that is to be rescaled.",
     "whole-table-statistics": "Is there one mean for the whole table? Each column needs its own.",
+    "columns-for-rows": "Is that one list for each column? Return one for each row of `X`.",
     "min-max-scaling": "Is that the minimum and the range? Use the mean and the deviation.",
 }
 _COUNTING = {
@@ -86,6 +87,8 @@ def _standardise(slip: str, X: Any, X_train: Any) -> Any:
             return (mean - X) / sd
         case "training-rows-returned":
             return (X_train - mean) / sd
+        case "columns-for-rows":
+            return ((X - mean) / sd).T
         case "min-max-scaling":
             return (X - basis.min(0)) / np.ptp(basis, 0)
     return (X - mean) / sd
@@ -99,6 +102,7 @@ def _tables(draw: Random) -> list[Case]:
     return [
         ([[5, 10], [9, 40]], [[1, 10], [5, 30]]),
         *((table(rows, n), table(4, n)) for rows, n in ((3, 2), (1, 3), (5, 1), (4, 4))),
+        ([[1], [0]], [[0.25], [0.5]]),
         ([[5, 7], [9, 10]], [[1, 7], [5, 7]]),
     ]
 
