@@ -4,7 +4,9 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_output
 
+from perceptron_course.feedback import cells
 from perceptron_course.pages import markup
 from perceptron_course.pages.safe import clean
 
@@ -49,6 +51,14 @@ def test_a_very_long_text_is_cut_and_says_so():
     assert "(80,000 more characters)" in markup.markdown("word " * 20_000)
 
 
+def test_outputs_past_the_limits_are_left_out_and_say_so(tmp_path):
+    large = [{"text/html": "<div>" * 50_000}, {"image/png": "A" * 6_000_000}]
+    outputs = [new_output("display_data", data) for data in [*large, *[{"text/plain": "a"}] * 50]]
+    html = cells.render(new_code_cell(outputs=outputs), tmp_path)
+    assert len(html) < 2_000
+    assert html.count("too large for this page") == 2 and "Only the first 40 outputs" in html
+
+
 pieces = ["<script>", "<img src=a ", "onerror=a ", ">", "$", "`", "\\text{", "}", "\n", "\ud800"]
 texts = st.lists(
     st.sampled_from([*pieces, "[a](javascript:a)", "![a](a.png)"]) | st.text(max_size=3)
@@ -60,4 +70,4 @@ def test_any_text_comes_out_inert(text):
     for tag in soup(markup.markdown(text)).find_all():
         assert tag.name != "script"
         assert not {"onerror", "src", "href"} & tag.attrs.keys()
-    assert {tag.name for tag in soup(markup.message(text)).find_all()} <= {"code"}
+    assert {tag.name for tag in soup(markup.message(text)).find_all()} <= {"code", "span"}

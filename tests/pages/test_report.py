@@ -66,8 +66,14 @@ def test_a_score_falls_in_its_tenth_and_an_unmarked_answer_is_no_zero(scores):
 
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from(["No bias", "Sign", ""]))))
 def test_a_student_counts_once_for_a_mistake_and_the_commonest_comes_first(seen):
-    exercise = Exercise("Write it", "")
-    found = commonest([Sighting(standing(0, student=s), exercise, n, "", "", "") for s, n in seen])
+    found = commonest(
+        [
+            Sighting(standing(0, student=student), Exercise(title, ""), name, "Why?", "", "")
+            for student, name in seen
+            for title in (["Predict", "Train"] if name else ["Train"])
+        ]
+    )
+    assert all(len(mistake.exercises) == 2 for mistake in found if mistake.example.name)
     pairs = [(one.student, mistake.example.name) for mistake in found for one in mistake.students]
     assert sorted(pairs) == sorted(set(seen))
     counts = [len(mistake.students) for mistake in found if mistake.example.name]

@@ -2,6 +2,7 @@
 
 import mimetypes
 from base64 import b64encode
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,6 +16,7 @@ from perceptron_course.pages import markup
 from perceptron_course.pages.safe import clean
 
 _LARGEST_OUTPUT = 5_000_000
+_MOST_TAGS = 40_000
 _MOST_OUTPUTS = 40
 _PICTURE = Markup('<img alt="A figure drawn by this cell" src="data:{};base64,{}">')
 _ASIDE = Markup('<p class="aside">{}</p>')
@@ -39,8 +41,9 @@ def _output(output: NotebookNode) -> Markup:
     if output.output_type == "error":
         return Markup('<p class="error">{}</p>').format(markup.message(output.evalue))
     data = output.data
-    if sum(map(len, data.values())) > _LARGEST_OUTPUT:
-        return _ASIDE.format("An output of over 5 MB is left out.")
+    size, tags = sum(map(len, data.values())), data.get("text/html", "").count("<")
+    if size > _LARGEST_OUTPUT or tags > _MOST_TAGS:
+        return _ASIDE.format("An output that is too large for this page is left out.")
     if "text/html" in data and (html := clean(data["text/html"])).strip():
         return html
     if svg := data.get("image/svg+xml"):
@@ -64,12 +67,12 @@ def _embed(cell: NotebookNode, folder: Path, address: str) -> str:
     address = unquote(address)
     for kind, data in cell.get("attachments", {}).get(address.partition(":")[2], {}).items():
         return f"data:{kind};base64,{data}"
-    kind = mimetypes.guess_type(address)[0] or ""
-    try:
+    if Path(address).anchor:
+        return ""
+    with suppress(OSError, ValueError):
+        kind = mimetypes.guess_type(address)[0] or ""
         path = (folder / address).resolve(strict=True)
         inside = path.is_relative_to(folder.resolve())
         if inside and kind.startswith("image/") and path.stat().st_size <= _LARGEST_OUTPUT:
             return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
-    except (OSError, ValueError):
-        pass
     return ""

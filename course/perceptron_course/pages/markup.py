@@ -25,6 +25,7 @@ LONGEST_TEXT = 20_000
 _LONGEST_FORMULA = 2_000
 _MATHML = LatexToMathML(macros={"mbox": r"\text{#1}"}, allow_unreliable_rendering=True)
 _PYTHON, _SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
+_CASE = "display:block;padding-left:2em;text-indent:-1em;font-size:.9em;opacity:.85"
 _LINKED_PICTURE = re.compile(r"""(<img\b[^<>]*?\bsrc=)(["'])(?!data:)([^<>]*?)\2""")
 
 
@@ -53,8 +54,9 @@ def code(source: str) -> Markup:
 
 
 def message(text: str) -> Markup:
-    """Plain text, in which only `code` is marked up."""
-    return Markup(prose(shortened(text, 2_000)))
+    """Plain text with `code` in backticks. A check indents the lines that give its case."""
+    html = "\n".join(map(prose, shortened(text, 2_000).split("\n")))
+    return Markup(re.sub(r"(?m)^  (.*)\n?", rf'<span style="{_CASE}">\1</span>', html))
 
 
 def _formula(tex: str, *, display: bool) -> str:

@@ -40,7 +40,7 @@ _STYLES = _PAINT | _words("""
     border-radius border-collapse caption-side display flex flex-wrap gap align-items justify-items
     font font-variant-numeric line-height text-align text-decoration vertical-align white-space
     width max-width min-width height max-height overflow overflow-x margin padding padding-left
-    padding-right math-depth math-style
+    padding-right text-indent math-depth math-style
 """)
 _PLAIN_FUNCTIONS = _words("rgb rgba hsl hsla var calc min max color-mix")
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")

@@ -32,6 +32,7 @@ class Sighting:
 class Mistake:
     example: Sighting
     students: list[Standing]
+    exercises: list[str]
 
 
 def attempted(cell: NotebookNode | None, answers: list[NotebookNode]) -> bool:
@@ -64,12 +65,19 @@ def sighting(
 
 
 def commonest(sightings: list[Sighting]) -> list[Mistake]:
-    """Each student counts once for a mistake in an exercise. Those with no name come last."""
-    groups: dict[tuple[int, str], dict[str, Sighting]] = defaultdict(dict)
+    """The mistakes, by how many students made each. Those with no name come last.
+
+    A mistake that a check named is the same one in any exercise; a bare error may not be.
+    """
+    groups: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
     for one in sightings:
-        groups[id(one.exercise), one.name].setdefault(one.standing.student, one)
+        groups[one.name, "" if one.name and one.cause else one.exercise.title].append(one)
     found = [
-        Mistake(_typical([*group.values()]), [one.standing for one in group.values()])
+        Mistake(
+            _typical(group),
+            [*{one.standing.student: one.standing for one in group}.values()],
+            [title for title, _ in Counter(one.exercise.title for one in group).most_common()],
+        )
         for group in groups.values()
     ]
     return sorted(found, key=lambda mistake: (not mistake.example.name, -len(mistake.students)))
