@@ -21,6 +21,8 @@ def number(value: Any, name: str) -> Exact:
     """`value` as an exact number."""
     if type(value) is int:
         return value
+    if type(value) is float and math.isfinite(value):
+        return _on_paper(value)
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.flat[0]
     if isinstance(value, float | np.floating | Decimal):

@@ -36,7 +36,7 @@ def solution(grade_id):
 
 
 def failure(exercise, *answer):
-    """The verdict that costs these cells their marks, or None. Earlier answers are the right ones."""
+    """The verdict that costs these cells their marks, or None. Earlier answers are right."""
     earlier = [solution("weighted_sum"), solution("step")] if exercise == "predict" else []
     namespace = {"pl": pl, "__name__": "__main__"}
     with contextlib.redirect_stdout(io.StringIO()):

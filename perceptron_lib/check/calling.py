@@ -110,7 +110,8 @@ class _Caller(threading.Thread):
                 outcome.library_calls.add(f"{module}.{frame.f_code.co_name}")
 
         try:
-            sys.settrace(note)
+            if case is self.cases[0] or case is self.cases[-1]:  # watching triples the time
+                sys.settrace(note)
             value = self.function(*case)
             sys.settrace(None)
             outcome.value = plain(value)

@@ -1,0 +1,75 @@
+"""Times each lesson's checks on right answers, and the library's public functions."""
+
+import argparse
+import contextlib
+import io
+import statistics
+import time
+from functools import partial
+from pathlib import Path
+
+import nbformat
+
+import perceptron_lib as pl
+
+SOURCE = Path(__file__).parents[1] / "source"
+
+
+def milliseconds(job, repeats):
+    """The first call, and the median of the later ones."""
+    times = []
+    for _ in range(repeats + 1):
+        began = time.perf_counter()
+        with contextlib.redirect_stdout(io.StringIO()):
+            job()
+        times.append(1000 * (time.perf_counter() - began))
+    return times[0], statistics.median(times[1:])
+
+
+def lesson_checks(path):
+    """Runs the solutions, and returns the job of running every test cell, hidden tests included."""
+    namespace, tests = {"pl": pl}, []
+    for cell in nbformat.read(path, as_version=4).cells:
+        role = cell.metadata.get("nbgrader", {})
+        if cell.cell_type == "code" and role.get("grade"):
+            tests.append(cell.source)
+        elif cell.cell_type == "code" and role and not cell.metadata.get("tags"):
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(cell.source, namespace)
+    return len(tests), lambda: [exec(test, namespace) for test in tests]
+
+
+def library_jobs(scale):
+    x, (X, y) = [0.1, 0.7] * scale, pl.data.cloud(40 * scale, noise=0.1, seed=scale)
+    run = pl.train(X, y, eta=0.1, max_epochs=20)
+    return {
+        "weighted_sum (2 inputs)": partial(pl.weighted_sum, x, x, 0.3),
+        "predict (2 inputs)": partial(pl.predict, x, x, 0.3),
+        "update (2 inputs)": partial(pl.update, x, 0, x, 0.3, 0.1),
+        "working (2 inputs)": partial(pl.working, x, 0, x, 0.3, 0.1),
+        "train (40 rows, 20 epochs)": partial(pl.train, X, y, eta=0.1, max_epochs=20),
+        "that run as a table": run._repr_html_,
+        "forward_table (40 rows)": lambda: repr(pl.forward_table(X, (0.1, 0.7), 0.3, y)),
+        "data.cloud (40 rows)": partial(pl.data.cloud, 40 * scale),
+        "drill.trace (1 problem)": lambda: [pl.drill.trace(seed) for seed in range(scale)],
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="fewer repeats")
+    repeats = 3 if parser.parse_args().quick else 21
+    print("| Lesson | Test cells | First run, ms | Later runs, ms |\n|---|--:|--:|--:|")
+    for path in sorted(SOURCE.glob("0[1-9]*/*.ipynb")):
+        count, job = lesson_checks(path)
+        first, later = milliseconds(job, repeats)
+        print(f"| {path.stem} | {count} | {first:.1f} | {later:.1f} |")
+    print("\n| Call (usual size) | Usual, ms | Ten times that, ms |\n|---|--:|--:|")
+    usual, large = library_jobs(1), library_jobs(10)
+    for name in usual:
+        times = (milliseconds(jobs[name], repeats)[1] for jobs in (usual, large))
+        print(f"| {name} | {' | '.join(f'{ms:.3g}' for ms in times)} |")
+
+
+if __name__ == "__main__":
+    main()

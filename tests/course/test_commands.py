@@ -1,0 +1,61 @@
+import csv
+import json
+from importlib.metadata import version
+from random import Random
+
+import pytest
+
+import lessons
+from perceptron_course import cli, simulation
+from perceptron_course.folder import Course
+from perceptron_course.grading.master import load_masters
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_every_command_explains_itself(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main([command, "--help"])
+    assert len(capsys.readouterr().out.split()) > 30
+
+
+def test_init_says_its_version_registers_the_lessons_and_never_overwrites(made_by_init, capsys):
+    assert version("perceptron-course") in (made_by_init / "README.md").read_text()
+    with Course(made_by_init).gradebook() as gradebook:
+        assert sorted(assignment.name for assignment in gradebook.assignments) == lessons.NAMES
+    assert cli.main(["init", str(made_by_init)]) == 1
+    assert "already in use" in capsys.readouterr().err
+
+
+def test_a_wrong_folder_assignment_or_option_is_explained(folder, monkeypatch, capsys):
+    assert cli.main(["release", "lesson9"]) == 1
+    assert "This course has: 00_start_here" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["release", "--fast"])
+    monkeypatch.chdir(folder.parent)
+    assert cli.main(["release"]) == 1
+    assert "perceptron-course init" in capsys.readouterr().err
+
+
+def test_each_simulated_slip_changes_its_solution():
+    for name, slips in simulation._SLIPS.items():
+        assert all(right in lessons.solution(name) for right, _ in slips), name
+
+
+def test_simulated_students_differ(made_by_init):
+    [master] = load_masters(Course(made_by_init), "04_training")
+    assert len({json.dumps(simulation.submission(master, Random(n))) for n in range(20)}) == 20
+
+
+def test_the_demo_goes_from_release_to_the_upload(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "perceptron-demo").mkdir()
+    assert cli.main(["demo"]) == 0
+    made, said = tmp_path / "perceptron-demo-2", capsys.readouterr().out
+    assert said.splitlines()[-1] == f"Open the class report: {(made / 'report.html').as_uri()}"
+    assert all(word in said for word in ("repaired", "needs review", "unreadable", "absent"))
+    assert "does the bias?" in (made / "report.html").read_text("utf-8")
+    with (made / "upload.csv").open(encoding="utf-8-sig") as upload:
+        grades = [row[-1] for row in csv.reader(upload)][2:]
+    assert len(grades) == 20
+    assert 3 <= grades.count("") <= 6
+    assert len(set(grades)) > 5
