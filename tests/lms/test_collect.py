@@ -120,6 +120,7 @@ def test_a_whole_working_folder_in_a_zip_in_a_zip_gives_this_lesson(collect):
         f"handout/my-work/{TWO}/{TWO}.ipynb": "next week",
         f"handout/my-work/backups/{ONE}/{ONE}-backup-1.ipynb": "stale",
         f"handout/release/{ONE}/{NOTEBOOK}": "blank",
+        "handout/update.zip": zipped({f"handout/release/{ONE}/{NOTEBOOK}": "blank"}),
         f"__MACOSX/handout/._{NOTEBOOK}": "fork",
     }
     said = collect({moodle("Ann", 7, "all.zip"): zipped({"again.ZIP": zipped(folder)})})

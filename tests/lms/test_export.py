@@ -67,7 +67,7 @@ def test_canvas_gets_scaled_final_scores_and_not_a_byte_more(run, canvas):
     said = into(run, CANVAS)
     filled = CANVAS.replace("asample,Mon,", "asample,Mon,14.5").replace("nez,Mon,", "nez,Mon,0")
     assert Path("out.csv").read_bytes() == filled.encode()
-    assert "needs marking: mark the written answers in Formgrader (1): Sample, Ann (12)" in said
+    assert "needs marking: mark the written answers in Formgrader (1): Sample, Ann (x_12)" in said
     assert "absent (1): Absent, Abe (14)" in said
 
 
@@ -108,8 +108,8 @@ def test_what_the_sheet_already_holds(run, canvas):
     )
     said = into(run, sheet)
     assert column(5)[3:6] == ["14.5", "9", "EX"]
-    assert "Sample, Ann (11), from 3 to 14.5" in said
-    assert "Sample, Ann (12), who keeps 9" in said
+    assert "Sample, Ann (x_11), from 3 to 14.5" in said
+    assert "Sample, Ann (x_12), who keeps 9" in said
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_moodles_worksheet_names_its_own_assignment(run, from_moodle):
     assert column(4) == ["Grade", "72.5", "100", ""]
     assert [r[:4] + r[5:] for r in table("out.csv")] == [r[:4] + r[5:] for r in table("lms.csv")]
     assert "cut to the maximum" in said
-    assert "ungraded: run `perceptron-course grade` (1): José (c@x.edu)" in said
+    assert "ungraded: run `perceptron-course grade` (1): José (jose)" in said
 
 
 def test_a_translated_worksheet_is_read_by_the_order_of_its_columns(run, from_moodle):

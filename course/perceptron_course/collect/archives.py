@@ -30,6 +30,7 @@ class File:
     size: int
     read: Callable[[], bytes]
     zipped_at: int = 0  # the digits of its date and time in the zip
+    wrappers: Parts = ()  # the folders that it has been lifted out of
 
     @property
     def suffix(self) -> str:

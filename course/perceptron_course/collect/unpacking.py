@@ -68,11 +68,12 @@ def _opened(
 
 def _for_this_assignment(files: list[File], names: Names, notes: list[str]) -> list[File]:
     """Without the other lessons, where a student has zipped their whole working folder."""
-    foreign = names.others | {BACKUPS, "release"}
-    kept = [file for file in files if foreign.isdisjoint(file.parts[:-1])]
+    foreign = names.others | {BACKUPS, "release", "perceptron_lib"}
+    found = [foreign.intersection(file.wrappers + file.parts[:-1]) for file in files]
+    kept = [file for file, folders in zip(files, found, strict=True) if not folders]
     if len(kept) == len(files) or not any(file.suffix == ".ipynb" for file in kept):
         return files
-    left_out = sorted({part for file in files for part in foreign.intersection(file.parts[:-1])})
+    left_out = sorted(set().union(*found))
     notes.append(f"left out, as no part of this assignment: {', '.join(left_out)}")
     return kept
 
@@ -83,6 +84,8 @@ def _lifted(files: list[File]) -> list[File]:
     home = PurePosixPath(commonpath(["/".join(file.parts[:-1]) for file in work])).parts
     depth = len(home)
     return [
-        replace(file, parts=file.parts[depth:]) if file.parts[:-1][:depth] == home else file
+        replace(file, parts=file.parts[depth:], wrappers=home + file.wrappers)
+        if file.parts[:-1][:depth] == home
+        else file
         for file in files
     ]

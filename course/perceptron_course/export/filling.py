@@ -60,8 +60,8 @@ def _fill(
     decimal_mark = sheet.decimal_mark()
     blank, remarks, filled = [], [], 0
     for row in sheet.rows:
-        who, before = str(row.person), row.cells[column].strip()
-        result = results.get(students.get(row.person, ""))
+        result, before = results.get(students.get(row.person, "")), row.cells[column].strip()
+        who = f"{row.person.name} ({result.student})".strip() if result else str(row.person)
         if reason := _obstacle(row, before, result):
             kept = f"{who}, who keeps {before}" if before and reason != _EXEMPT else who
             blank.append((kept, reason))
