@@ -3,7 +3,8 @@
 from html import escape
 
 from perceptron_lib import notation
-from perceptron_lib.notation import counted, factor, number, vector
+from perceptron_lib.arithmetic import error_line, forward_lines, update_lines
+from perceptron_lib.notation import counted, number, vector
 from perceptron_lib.plot import svg
 from perceptron_lib.plot.picture import Drawing
 from perceptron_lib.plot.style import COLOURS, FAINT, MUTED
@@ -24,14 +25,10 @@ def opening(run: Run) -> str:
 def step(run: Run, index: int) -> str:
     """Forward pass → error → update with the numbers filled in, as HTML of a steady height."""
     now = run.steps[index]
-    total = notation.weighted_sum(now.x, now.weights_before, now.bias_before)
-    forward = f"z = {total} = {number(now.z)}"
-    verdict = {0: "right", 1: "wrong: z must rise", -1: "wrong: z must fall"}[now.error]
-    error = f"e = {now.y} − {now.prediction} = {number(now.error)} ({verdict})"
     rule = _UPDATE if now.error else "none, as e = 0"
-    update = _stage("3. Update", rule, _update(run, now), changed=bool(now.error))
+    update = _stage("3. Update", rule, update_lines(run, now), changed=bool(now.error))
     heading = f"<b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}"
-    return _told(run, now, heading, [forward, _prediction(run, now)], error, update)
+    return _told(run, now, heading, forward_lines(run, now), error_line(now), update)
 
 
 def ending(run: Run) -> str:
@@ -89,32 +86,6 @@ def _told(run: Run, now: Step, heading: str, forward: list[str], error: str, upd
         + _stage("2. Error", "e = y − ŷ", [error])
         + update
     )
-
-
-def _prediction(run: Run, now: Step) -> str:
-    if now.z == 0 and run.tie == "mistake":
-        return f"z = 0 counts as a mistake, so ŷ = {now.prediction}"
-    sign = "=" if now.z == 0 else ">" if now.z > 0 else "<"
-    tie = " (the tie rule)" if now.z == 0 else ""
-    return f"z {sign} 0, so ŷ = {now.prediction}{tie}"
-
-
-def _update(run: Run, now: Step) -> list[str]:
-    def line(name: str, old: float, new: float, times: str, learns: bool = True) -> str:
-        if not (now.error and learns):
-            return f"{name} stays {number(old)}"
-        return (
-            f"{name} ← {number(old)} + {number(run.eta)}·{factor(now.error)}{times} = {number(new)}"
-        )
-
-    changes = zip(now.weights_before, now.weights, now.x, strict=True)
-    return [
-        *(
-            line(notation.indexed("w", j), old, new, f"·{factor(x)}")
-            for j, (old, new, x) in enumerate(changes, 1)
-        ),
-        line("b", now.bias_before, now.bias, "", run.learn_bias),
-    ]
 
 
 def _stage(heading: str, rule: str, lines: list[str], changed: bool = False) -> str:

@@ -27,7 +27,8 @@ def update(
 ) -> Picture:
     """The line before and after learning from one sample.
 
-    With `times`, the sample is shown again and again, up to that often or until it is right.
+    With `times`, the sample is shown again and again, up to that often or until it is right. The
+    key gives z for each line, and the parameters for the first and the last.
     """
     if inputs.count(times, "times") > MOST_TIMES:
         raise ValueError(f"times is {times}; a picture has room for {MOST_TIMES} lines at most.")
@@ -84,7 +85,8 @@ def _caption(n: int, last: int, boundary: Boundary) -> str:
         when = f"after {n}" if n else "at the start"
     z, prediction, _ = boundary.verdicts[0]
     missing = "" if boundary.line.exists else " (no line)"
-    return f"{when}{missing}: {boundary.parameters}, z = {notation.number(z)}, ŷ = {prediction}"
+    parameters = f"{boundary.parameters}, " if n in (0, last) else ""
+    return f"{when}{missing}: {parameters}z = {notation.number(z)}, ŷ = {prediction}"
 
 
 def _number(axes: Axes, boundary: Boundary, n: int) -> None:

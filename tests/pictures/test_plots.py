@@ -121,6 +121,7 @@ def test_repeated_updates_walk_the_line_until_the_point_is_right():
     z = [re.search("z = (.*),", line)[1] for line in key]
     assert z == ["22", "17.8", "13.6", "9.4", "5.2", "1", "−3.2"]
     assert "(0.6, 1; −10.6)" in key[-1]
+    assert "2.6" not in " ".join([*key, picture.alt])  # a lesson asks for the first update
     assert set("0123456") <= set(words(picture))
     assert "now right after 6 updates" in picture.alt
 
