@@ -110,3 +110,10 @@ def test_the_courses_own_delimiters_count():
 def test_a_deleted_answer_that_grading_put_back_shows_no_scheme():
     source = "# Yours\n# BEGIN MARK SCHEME\n# 2 for a loop\n# END MARK SCHEME"
     assert left(cell(new_code_cell, "answer", source, points=2, answer=True)) == '[["# Yours", []]]'
+
+
+def test_a_visible_helper_that_a_hidden_test_called_does_not_tell_the_case():
+    error = raised("AssertionError", "failed on 90210", "assert f(86421) == 7")
+    cause = raised("ValueError", "", "assert f(1)")
+    error.traceback[:0] = [*cause.traceback, "During handling of the above exception"]
+    assert "90210" not in left(hidden_test(error))

@@ -122,7 +122,10 @@ class _Censor:
         self, error: NotebookNode, cell: NotebookNode, hidden: _Hidden | None
     ) -> NotebookNode:
         line, *deeper = notebooks.lines_run(error) or [""]
-        open_to_view = hidden is None or line in hidden.lines_above
+        # A chained traceback starts at its cause, so a hidden line may come further on.
+        open_to_view = hidden is None or (
+            line in hidden.lines_above and hidden.lines.isdisjoint(deeper)
+        )
         message = notebooks.message(error)
         in_cell = f'"{message}"' in cell.source.replace("'", '"')
         never_ran = not line and error.ename in ("SyntaxError", "IndentationError", "TabError")
