@@ -29,7 +29,7 @@ QUESTIONS = {
     # The update
     "sign-flipped": "Is the sign the wrong way round? e is y − ŷ, and η·e·x is added.",
     "bias-sign-flipped": "Does the bias move the wrong way? It follows the sign of e.",
-    "bias-not-updated": "The weights move, but does the bias?",
+    "bias-not-updated": "Is the bias ever updated? It learns too, as the weight of a 1.",
     "bias-per-feature": "Is the bias updated once for every weight, instead of once in all?",
     "eta-left-out": "Does η scale every change, the weights' and the bias's too?",
     "x-left-out": "Is each weight's change multiplied by its own input?",

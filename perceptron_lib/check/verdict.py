@@ -78,8 +78,8 @@ class Verdict:
     def _repr_html_(self) -> str:
         sign, word, colour = _LOOKS[self.status]
         facts = "".join(
-            f'<div style="margin:.15em 0 .15em 1em"><span style="display:inline-block;'
-            f'min-width:8.5em">{escape(label)}: </span>'
+            f'<div style="display:flex;align-items:baseline;margin:.15em 0 .15em 1em">'
+            f'<span style="flex:none;min-width:8.5em;margin-right:.5em">{escape(label)}: </span>'
             f'<code style="{_CODE}">{escape(value)}</code></div>'
             for label, value in self.facts
         )

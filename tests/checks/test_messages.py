@@ -30,7 +30,7 @@ def test_the_simplest_failing_case_is_shown_with_both_results_and_a_question():
         "Yours gives": "weights = [2, 2.5], bias = -9",
         "The rule gives": "weights = [2, 2.5], bias = -8.5",
     }
-    assert verdict.cause == "The weights move, but does the bias?"
+    assert verdict.cause.startswith("Is the bias ever updated?")
 
 
 def test_an_unknown_mistake_gets_the_case_and_no_guess():

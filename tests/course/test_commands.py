@@ -53,7 +53,7 @@ def test_the_demo_goes_from_release_to_the_upload(tmp_path, monkeypatch, capsys)
     made, said = tmp_path / "perceptron-demo-2", capsys.readouterr().out
     assert said.splitlines()[-1] == f"Open the class report: {(made / 'report.html').as_uri()}"
     assert all(word in said for word in ("repaired", "needs review", "unreadable", "absent"))
-    assert "does the bias?" in (made / "report.html").read_text("utf-8")
+    assert "Is the bias ever updated?" in (made / "report.html").read_text("utf-8")
     with (made / "upload.csv").open(encoding="utf-8-sig") as upload:
         grades = [row[-1] for row in csv.reader(upload)][2:]
     assert len(grades) == 20

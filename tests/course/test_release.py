@@ -50,7 +50,7 @@ def test_a_wrong_solution_and_a_free_mark_are_named_and_nothing_is_replaced(edit
     assert main(["release", LESSON]) == 1
     said = capsys.readouterr().err
     assert f"{NOTEBOOK}, cell 'update_check': the solution scores 0 of 5" in said
-    assert "does the bias?" in said
+    assert "Is the bias ever updated?" in said
     assert "cell 'trick_check': an untouched notebook scores 1 of 1" in said
     assert read_files(Path("release")) == before
 
@@ -116,7 +116,7 @@ def test_stock_nbgrader_works_from_release_to_export(folder):
     assert main(["release", "--check", LESSON]) == 0, "it makes the same release as we do"
     hand_in("a", lambda source: source.replace("bias + eta * e", "bias"))
     validated = python("nbgrader", "validate", f"submitted/a/{NOTEBOOK}")
-    assert "The weights move, but does the bias?" in validated.stdout
+    assert "Is the bias ever updated?" in validated.stdout
     for command in ["autograde", LESSON], ["generate_feedback", LESSON], ["export"]:
         assert python("nbgrader", *command).returncode == 0
     assert ",8.0,16.0" in Path("grades.csv").read_text("utf-8")

@@ -50,7 +50,8 @@ def _chains(draw: Random) -> list[Case]:
         weight = draw.choice([-1, 1]) * draw.randint(9, 40) / 8
         bias = weight * draw.choice([-1, -0.5, -0.5, 0, 1, -2])
         drawn.append((x, {"w": w, "b": b}, {"w": [weight], "b": bias}))
-    return [([1, 0], {"w": [2, -2], "b": -1}, {"w": [1], "b": -2}), *drawn]
+    alarm, copy, always = {"w": [2, -2], "b": -1}, {"w": [2], "b": -1}, {"w": [1], "b": 0}
+    return [*((list(x), alarm, second) for second in (copy, always) for x in ROWS), *drawn]
 
 
 def _and_claim() -> Numbers:

@@ -79,8 +79,11 @@ def _first_departure(probe: Probe, case: Case) -> Facts:
         if isinstance(got[2], list) and len(got[2]) > shorter[3]:
             return [("First differs", f"after epoch {shorter[3]}: asked to stop there, it goes on")]
         if not same(got[:2], wanted[:2]):
-            difference = f"weights and bias are {shown(got[:2])}, not {shown(wanted[:2])}"
-            return [("First differs", f"after {place}: {difference}")]
+            return [
+                ("First differs", f"after {place}"),
+                ("There you have", f"weights = {shown(got[0])}, bias = {shown(got[1])}"),
+                ("The rule has", f"weights = {shown(wanted[0])}, bias = {shown(wanted[1])}"),
+            ]
         if not same(got[2], wanted[2]):
             difference = f"the counts are {shown(got[2])}, not {shown(wanted[2])}"
             return [("First differs", f"after {place}: {difference}")]
