@@ -64,6 +64,8 @@ CASES = {
                                10, REPAIRED, "from another cell"),
     "number retyped below": (lambda p: p.add(RIGHT["q3"], after="q3_test").answer(q3=""),
                              10, REPAIRED, "from another cell"),
+    "retyped twice": (lambda p: p.add(WRONG["q1"], after="q1_test").add(RIGHT["q1"], after="q1_test").delete("q1"),
+                      5, REVIEW, "spread is defined both"),
     "two answers in one cell": (lambda p: p.answer(q1=STUB, q2=f"{RIGHT['q1']}\n{RIGHT['q2']}"),
                                 10, REPAIRED, "from another cell"),
     "a new notebook of answers": (lambda p: p.saved_as(lambda _: notebook_of(PACKED)), 10, REVIEW, "why"),

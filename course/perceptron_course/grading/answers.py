@@ -22,31 +22,34 @@ class Answers:
         self.handed_in = set(chosen)
         self.elsewhere = [(place, cell) for place in sorted(own) for cell in own[place]]
 
-    def recover(self, slot: Slot, keep: list[Cell]) -> None:
+    def recover(self, slot: Slot) -> None:
         """Fill an answer cell from the cells in which the student wrote the answer instead."""
         cell = self.chosen.get(slot)
+        written = None if is_blank(cell, slot) else cell
         if not slot.is_code:
-            return self._recover_text(slot) if is_blank(cell, slot) else None
-        others = [(place, c) for place, c in self.elsewhere if self._answers(c, place, slot)]
-        if cell and not is_blank(cell, slot) and (binds(cell) & slot.wanted or keep):
-            return self._note_rivals(slot, cell, [other for _, other in others])
-        others = others or self._in_other_slots(slot)
-        if not others:
-            return None
-        *earlier, last = [other for _, other in others]
-        before = self.own[slot.index]
-        if cell and not is_blank(cell, slot):
-            before.append(cell)
-        for place, other in others:
-            if place >= slot.index and other in self.own[place]:
-                run = self.own[place]
-                helpers = run[: run.index(other)]
-                before += [helper for helper in helpers if place > slot.index]
-                run[:] = [c for c in run if c is not other and (c not in helpers or run is before)]
-                before += [] if other is last else [other]
-        self.chosen[slot] = last
-        self.found.repairs.append(f"Took the answer to {slot.name} from another cell.")
-        return self._note_rivals(slot, last, earlier)
+            if not written:
+                self._recover_text(slot)
+            return
+        others = [other for place, other in self.elsewhere if self._answers(other, place, slot)]
+        if written and binds(written) & slot.wanted:
+            self._note_rivals(slot, written, others)
+        elif others := others or self._in_other_slots(slot):
+            self.own[slot.index] += [written] if written else []
+            for other in others:
+                self._bring_up(other, slot)
+            *earlier, last = others
+            self.own[slot.index] = [own for own in self.own[slot.index] if own is not last]
+            self.chosen[slot] = last
+            self.found.repairs.append(f"Took the answer to {slot.name} from another cell.")
+            self._note_rivals(slot, last, earlier)
+
+    def _bring_up(self, cell: Cell, slot: Slot) -> None:
+        """Move a later cell to just before the slot, with the cells that lead up to it."""
+        for place, run in list(self.own.items()):
+            if place > slot.index and cell in run:
+                end = run.index(cell) + 1
+                self.own[slot.index] += run[:end]
+                del run[:end]
 
     def _answers(self, cell: Cell, place: int, slot: Slot) -> bool:
         """Whether one of the student's own cells defines what this slot is for."""
@@ -60,12 +63,12 @@ class Answers:
         later = [s.index for s in self.scheme.answers if s.index > slot.index]
         return start < place <= min(later, default=len(self.scheme.slots))
 
-    def _in_other_slots(self, slot: Slot) -> list[tuple[int, Cell]]:
+    def _in_other_slots(self, slot: Slot) -> list[Cell]:
         """A variable may well be another answer's own, so it counts only if this cell is gone."""
         wanted = slot.wanted & slot.solved.defines if slot in self.chosen else slot.wanted
         names = set(filter(self.scheme.is_unique, wanted))
         return [
-            (other.index, cell)
+            cell
             for other, cell in self.chosen.items()
             if other.part in (Part.ANSWER, Part.PLAIN)
             and not is_blank(cell, other)
@@ -76,9 +79,7 @@ class Answers:
         for other in others:
             shared = binds(other) & binds(cell) & slot.wanted
             if shared and squeeze(other.text) != squeeze(cell.text):
-                note = (
-                    f"{listed(sorted(shared))} is defined both in {slot.name} and in another cell."
-                )
+                note = f"{listed(sorted(shared))} is defined both in its answer cell and elsewhere."
                 if shared & names_in(other.text).defines:
                     self.found.reviews.append(note)
                 elif any(map(self.scheme.is_unique, shared)):

@@ -112,7 +112,7 @@ class Execution:
             stop = "crashed or ended the process"
         alive = outputs is not None and not stop
         outputs = [output for raw in outputs or [] if (output := _checked(raw))]
-        if any(output.get("ename") == "MemoryError" for output in outputs):
+        if any("MemoryError" in o["ename"] + o["evalue"] for o in outputs if "ename" in o):
             return outputs, "ran out of memory", False
         if late:
             stop, self.found.timed_out = f"ran for more than {self.limits.seconds:g} seconds", True

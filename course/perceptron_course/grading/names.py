@@ -24,7 +24,8 @@ class Names:
     binds: frozenset[str] = frozenset()  # at the top level, imports included
     defines: frozenset[str] = frozenset()  # by `def` or `class`
     imports: frozenset[str] = frozenset()
-    reads: frozenset[str] = frozenset()  # global names that the cell takes from earlier cells
+    uses: frozenset[str] = frozenset()  # every global name that the cell reads
+    reads: frozenset[str] = frozenset()  # those of them that it does not define itself
     function_reads: frozenset[str] = frozenset()  # global names that its functions read
     function_binds: frozenset[str] = frozenset()  # global names that its functions assign
     calls: frozenset[str] = frozenset()
@@ -69,6 +70,7 @@ def names_in(code: str) -> Names:
         binds=frozenset(binds),
         defines=frozenset(defines),
         imports=frozenset(imports),
+        uses=frozenset(used),
         reads=frozenset(used - binds),
         function_reads=frozenset(inner if defines or "lambda" in words else ()),
         function_binds=frozenset(s.get_name() for s in shared if s.is_assigned()),

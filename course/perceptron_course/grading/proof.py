@@ -21,7 +21,7 @@ class Proof:
     def illustrate(self, marked: Marked) -> None:
         """Give a student's notebook the figures that were drawn once, in the solution's run."""
         for cell in marked.notebook.cells:
-            if (marked.name, cell.id) in self.illustrations:
+            if (marked.name, cell.id) in self.illustrations and cell.execution_count is None:
                 cell["outputs"] = self.illustrations[marked.name, cell.id]
 
 

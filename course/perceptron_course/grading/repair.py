@@ -22,7 +22,7 @@ def repair(work: Work, scheme: Scheme, added_later: set[str], found: Findings) -
     answers = Answers(scheme, chosen, own, found)
     for slot in scheme.answers:
         own[slot.index] += attempts[slot]
-        answers.recover(slot, keep=attempts[slot])
+        answers.recover(slot)
     answers.note_missing(work.released_answers, added_later)
     _note_edits(work.cells, chosen, scheme, found)
     cells: list[NotebookNode] = []

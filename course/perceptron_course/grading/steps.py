@@ -50,14 +50,27 @@ def steps_of(notebook: NotebookNode, scheme: Scheme, illustrate: bool) -> list[S
         if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
             continue
         slot = scheme.by_id.get(cell.id)
-        if not cell.source.strip() or (slot and not illustrate and is_illustration(slot, scheme)):
+        if not cell.source.strip():
             continue
         label = slot.name if slot and slot.name else f"Cell {number}"
         trusted = bool(slot and slot.part is not Part.ANSWER and cell.source == slot.cell.source)
         if slot and slot.part is Part.PLAIN and not trusted:
             steps.append(Step(tools_only(slot.cell.source), True, slot, None))
         steps.append(Step(cell.source, trusted, slot, cell, label))
-    return steps
+    return steps if illustrate else _without_illustrations(steps, scheme)
+
+
+def _without_illustrations(steps: list[Step], scheme: Scheme) -> list[Step]:
+    """An illustration still runs if a later cell, such as a student's, uses a name from it."""
+    kept: list[Step] = []
+    needed = {name for step in steps for name in names_in(step.code).function_reads}
+    for step in reversed(steps):
+        names = names_in(step.code)
+        if step.slot and is_illustration(step.slot, scheme) and not names.binds & needed:
+            continue
+        needed = (needed - names.binds) | (names.reads if step.trusted else names.uses)
+        kept.insert(0, step)
+    return kept
 
 
 def plan_of(steps: list[Step], scheme: Scheme, helpers: Files) -> dict[str, Any]:
