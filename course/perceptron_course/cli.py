@@ -30,6 +30,9 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
+    # jsonschema takes this optional package if it can, and spends a second, over half of our
+    # start-up, building its grammar for IRIs. No schema of a notebook has one.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = argparse.ArgumentParser(
         prog="perceptron-course",
         description="Teach the perceptron course. Run these commands in the course folder.",

@@ -52,14 +52,16 @@ class Verdict:
     def record(self) -> dict[str, str | None]:
         """What the graded notebook keeps. `feedback` leaves out a hidden case."""
         message = "\n".join(self._lines())
-        unseen = f"It passes the visible check, but not on other inputs. {self.cause}".strip()
+        feedback = "Not attempted." if self.status == "not-attempted" else message
+        if self.hidden:
+            feedback = f"It passes the visible check, but not on other inputs. {self.cause}".strip()
         return {
             "exercise": self.exercise,
             "status": self.status,
             "mistake": self.mistake.name if self.mistake else None,
             "cause": self.cause,
             "message": message,
-            "feedback": unseen if self.hidden and self.status != "right" else message,
+            "feedback": feedback,
         }
 
     def _lines(self) -> list[str]:
