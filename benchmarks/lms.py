@@ -98,8 +98,9 @@ def measure(lms: str, size: int, runs: int, scratch: Path) -> list[tuple[str, fl
         ours("grade", LESSON)
         into = ours("export", LESSON, "--into", "sheet.csv", "-o", "upload.csv", runs=runs)
         assert Path("upload.csv").stat().st_size >= Path("sheet.csv").stat().st_size + size
-        plain = ours("export", LESSON, "-o", "grades.csv", runs=runs)
-        stock_export = timed("nbgrader", "export", "--assignment", f"['{LESSON}']", runs=runs)
+        plain = ours("export", LESSON, "-o", "plain.csv", runs=runs)
+        stock_export = timed("nbgrader", "export", "--assignment", LESSON, runs=runs)
+        assert len(Path("grades.csv").read_text().splitlines()) == size + 1
     return [
         ("collect --roster", min(first), min(stock_collect, default=None)),
         ("collect again", again, None),
