@@ -16,7 +16,6 @@ from perceptron_course.grading.findings import Findings
 from perceptron_course.grading.launch import new_launcher
 from perceptron_course.grading.reading import work_in
 from perceptron_course.grading.repair import repair
-from perceptron_course.grading.scheme import Scheme
 from perceptron_course.grading.settings import Grader
 from perceptron_course.registration import register
 
@@ -38,56 +37,40 @@ class Register(SaveCells):
 
 
 class _Step(NbGraderPreprocessor):
+    """A step of `autograde`. What it finds is logged, and flagged if it needs review."""
+
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         course, names = _course_of(self), resources["nbgrader"]
-        name, student, found = names["assignment"], names["student"], Findings()
-        assignment = Assignment(course, name, register(course, [name])[name])
-        scheme = next(scheme for scheme in assignment.schemes if scheme.name == names["notebook"])
-        nb = self.apply(nb, assignment, scheme, student, found)
+        name, notebook, self.student = names["assignment"], names["notebook"], names["student"]
+        self.assignment = Assignment(course, name, register(course, [name])[name])
+        self.scheme = next(scheme for scheme in self.assignment.schemes if scheme.name == notebook)
+        found = Findings()
+        nb = self.apply(nb, found)
         for note in found.reviews + found.repairs:
-            self.log.warning("%s: %s", student, note)
+            self.log.warning("%s: %s", self.student, note)
         if found.reviews:
             with course.gradebook() as gradebook:
-                gradebook.find_submission_notebook(scheme.name, name, student).flagged = True
+                gradebook.find_submission_notebook(notebook, name, self.student).flagged = True
                 gradebook.db.commit()
         return nb, resources
 
-    def apply(
-        self,
-        nb: NotebookNode,
-        assignment: Assignment,
-        scheme: Scheme,
-        student: str,
-        found: Findings,
-    ) -> NotebookNode:
+    def apply(self, nb: NotebookNode, found: Findings) -> NotebookNode:
         raise NotImplementedError
 
 
 class Repair(_Step):
     """Takes the place of all of `Autograde.sanitize_preprocessors`."""
 
-    def apply(
-        self,
-        nb: NotebookNode,
-        assignment: Assignment,
-        scheme: Scheme,
-        student: str,
-        found: Findings,
-    ) -> NotebookNode:
-        return repair(work_in(nb), scheme, assignment.added_later[scheme.name], found)
+    def apply(self, nb: NotebookNode, found: Findings) -> NotebookNode:
+        added_later = self.assignment.added_later[self.scheme.name]
+        return repair(work_in(nb), self.scheme, added_later, found)
 
 
 class ConfinedExecute(_Step):
     """Takes the place of `Execute` in `Autograde.autograde_preprocessors`."""
 
-    def apply(
-        self,
-        nb: NotebookNode,
-        assignment: Assignment,
-        scheme: Scheme,
-        student: str,
-        found: Findings,
-    ) -> NotebookNode:
+    def apply(self, nb: NotebookNode, found: Findings) -> NotebookNode:
+        assignment, scheme, student = self.assignment, self.scheme, self.student
         course, settings = assignment.course, Grader(config=self.config)
         submitted = course.submitted(assignment.name, student)
         folder = course.autograded(assignment.name, student)
