@@ -1,5 +1,7 @@
 """One step of a run, written out with its numbers filled in."""
 
+from typing import Any
+
 from numpy.typing import ArrayLike
 
 from perceptron_lib import notation
@@ -19,7 +21,8 @@ def working(x: ArrayLike, y: int, weights: ArrayLike, bias: float, eta: float = 
     w₁ ← −1 + 1·1·2 = 1
     b ← 0 + 1·1 = 1
     """
-    run = train([x], [y], weights, bias, eta, max_epochs=1)  # type: ignore[list-item]
+    rows: Any = [x]
+    run = train(rows, [y], weights, bias, eta, max_epochs=1)
     return Note(*all_lines(run, run.steps[0]))
 
 

@@ -41,7 +41,7 @@ class Problem:
 
     def check(self, *each_step: dict[str, Any], **one_step: Any) -> Marks:
         """Mark an answer: keywords for one step, or one `dict` for each step of a trace."""
-        answers = [*each_step, *([one_step] if one_step else [])] or [...]
+        answers: list[Any] = [*each_step, *([one_step] if one_step else [])] or [...]
         if len(answers) > len(self._run.steps):
             raise ValueError(f"This problem has {notation.counted(len(self._run.steps), 'step')}.")
         given = {f"step_{n}": answer for n, answer in enumerate(answers, 1)}

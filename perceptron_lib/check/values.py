@@ -37,7 +37,7 @@ def plain(value: Any) -> Any:
                 return read(value.item(), depth)
         if depth < DEEPEST and isinstance(value, Mapping):
             return {str(key): read(item, depth + 1) for key, item in value.items()}
-        if depth < DEEPEST and isinstance(value, Iterable) and getattr(value, "ndim", 1):
+        if depth < DEEPEST and isinstance(value, Iterable) and getattr(value, "ndim", None) != 0:
             return [read(item, depth + 1) for item in islice(value, max(room, 0)) if room > 0]
         return f"a value of type {type(value).__name__}"
 
