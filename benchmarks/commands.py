@@ -1,0 +1,54 @@
+"""Times init, release and demo as commands, with stock `generate_assignment` beside release.
+
+Stock only writes the notebooks. `release` also runs each of them twice, to prove it.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+LESSON = "04_training"
+
+
+def seconds(folder, module, *arguments):
+    began = time.perf_counter()
+    command = [sys.executable, "-m", module, *arguments]
+    subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="leave out the large course")
+    quick = parser.parse_args().quick
+    with tempfile.TemporaryDirectory() as scratch:
+        course = Path(scratch, "course")
+        seconds(scratch, "perceptron_course", "init", "warm-up")
+        print("| Command | Seconds |\n|---|--:|")
+
+        def row(title, folder, *command):
+            print(f"| {title} | {seconds(folder, *command):.1f} |", flush=True)
+
+        row("`--help`", scratch, "perceptron_course", "--help")
+        row("`init`", scratch, "perceptron_course", "init", "course")
+        row("`demo`", scratch, "perceptron_course", "demo")
+        row("`release --check`, 7 lessons", course, "perceptron_course", "release", "--check")
+        row("`release`, lesson 04", course, "perceptron_course", "release", LESSON)
+        stock = "nbgrader", "generate_assignment", LESSON, "--force"
+        row("stock `generate_assignment`, lesson 04", course, *stock)
+        row("`release`, 7 lessons", course, "perceptron_course", "release")
+        if not quick:
+            for lesson in sorted(course.glob("source/*")):
+                for copy in range(9):
+                    shutil.copytree(lesson, f"{lesson}_{copy}")
+            row("`release`, 70 lessons", course, "perceptron_course", "release")
+
+
+if __name__ == "__main__":
+    main()
