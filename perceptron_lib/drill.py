@@ -6,7 +6,7 @@
 """
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from perceptron_lib import arithmetic, inputs, notation
@@ -42,10 +42,12 @@ class Problem:
     def check(self, *each_step: dict[str, Any], **one_step: Any) -> Marks:
         """Mark an answer: keywords for one step, or one `dict` for each step of a trace."""
         answers: list[Any] = [*each_step, *([one_step] if one_step else [])] or [...]
+        if not all(isinstance(answer, dict) for answer in each_step):
+            raise TypeError(f"Name each number, as in problem.check({self._form()}).")
         if len(answers) > len(self._run.steps):
             raise ValueError(f"This problem has {notation.counted(len(self._run.steps), 'step')}.")
         given = {f"step_{n}": answer for n, answer in enumerate(answers, 1)}
-        return Marks(self._exercise(n, given).judge(given) for n in range(1, len(given) + 1))
+        return Marks(self._mark(n, given) for n in range(1, len(given) + 1))
 
     def solution(self) -> Note:
         """The working, line by line."""
@@ -54,6 +56,20 @@ class Problem:
         for n, step in enumerate(self._run.steps, 1):
             lines += [f"Step {n}, x = {notation.vector(step.x)}:", *work(self._run, step)]
         return Note(*lines)
+
+    def _mark(self, n: int, given: dict[str, Any]) -> Verdict:
+        exercise, answer = self._exercise(n, given), given[f"step_{n}"]
+        verdict = exercise.judge(given)
+        if verdict.status == "not-attempted" or not exercise.answer.keys() <= answer.keys():
+            text = f"Put your numbers in `problem.check({self._form()})`, and run that cell alone."
+            verdict = replace(verdict, text=text, facts=())
+        step = f", step {n}" if len(self._run.steps) > 1 else ""
+        return replace(verdict, exercise=f"problem {self.seed}{step}")
+
+    def _form(self) -> str:
+        if len(self._run.steps) > 1:
+            return ", ".join([f"dict({_BLANK})"] * len(self._run.steps))
+        return _BLANK if self._learning else "z=..., y_hat=..."
 
     def _exercise(self, n: int, given: dict[str, Any]) -> Numbers:
         run, first = self._run, self._run.steps[0]
@@ -65,12 +81,11 @@ class Problem:
     def _question(self) -> Note:
         steps, first = self._run.steps, self._run.steps[0]
         start = f"(w₁, w₂; b) = {notation.parameters(first.weights_before, first.bias_before)}"
-        task, form = f"{start} and x = {notation.vector(first.x)}.", "z=..., y_hat=..."
+        task = f"{start} and x = {notation.vector(first.x)}."
         if self._learning:
             samples = ", then ".join(f"x = {notation.vector(s.x)} with y = {s.y}" for s in steps)
             task = f"Start from {start}, with η = {self._run.eta}. Learn from {samples}."
-            form = _BLANK if len(steps) == 1 else ", ".join([f"dict({_BLANK})"] * len(steps))
-        return Note(f"Problem {self.seed}. {task}", f"Answer with `problem.check({form})`.")
+        return Note(f"Problem {self.seed}. {task}", f"Answer with `problem.check({self._form()})`.")
 
     def __repr__(self) -> str:
         return repr(self._question())

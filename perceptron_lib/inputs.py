@@ -83,7 +83,8 @@ def labels(y: Any, rows: int) -> list[int]:
 
 
 def weights(values: Any, features: int) -> list[Exact]:
-    w = vector(values, "weights")
+    lone = features == 1 and isinstance(values, int | float)  # `(-1)`, without its comma
+    w = vector([values] if lone else values, "weights")
     if len(w) != features:
         raise ValueError(
             f"weights has length {len(w)} but a sample has length {features}; "

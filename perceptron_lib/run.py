@@ -80,14 +80,14 @@ class Run:
                 x, after = (1, *x), f"[{notation.vector(step.bias_as_weight)[1:-1]}]"
             numbers = map(notation.number, (step.y, step.z, step.prediction, step.error))
             change = "update" if step.error else "none"
-            cells = [str(n + 1), str(step.epoch), notation.vector(x), *numbers, change, after]
+            cells = [str(n + 1), str(step.epoch), notation.vector(x), *numbers, after, change]
             return Row(cells, bool(step.error))
 
         after = "[b, w] after" if bias_as_weight else "(w; b) after"
         shown = shortened(len(listed), "update" if updates_only else "step")
         return Table(
             self._summary(),
-            ["step", "epoch", "x", "y", "z", "ŷ", "e", "change", after],
+            ["step", "epoch", "x", "y", "z", "ŷ", "e", after, "change"],
             [i if isinstance(i, str) else row(listed[i]) for i in shown],
         )
 

@@ -1,5 +1,7 @@
 """The single steps of the rule, for one sample. Each gives the answer that you get on paper."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -54,8 +56,10 @@ def update(
     *,
     tie: Tie = "positive",
     learn_bias: bool = True,
-) -> tuple[tuple[float, ...], float]:
+) -> tuple[Any, float]:
     """The weights and bias after learning from one sample: w + η·e·x and b + η·e.
+
+    The new weights are a list, tuple or array, like the ones given, which are left as they were.
 
     >>> update((4, 5), 0, (3, 4), -10, eta=0.1)
     ((2.6, 3.5), -10.1)
@@ -63,7 +67,10 @@ def update(
     sample, w, b = _read(x, weights, bias)
     target = inputs.label(y, "y")
     *_, b = rule.learn(sample, 0, target, w, b, inputs.rate(eta), inputs.tie(tie), learn_bias)
-    return tuple(map(float, w)), float(b)
+    new = [float(value) for value in w]
+    if isinstance(weights, np.ndarray):
+        return np.array(new), float(b)
+    return tuple(new) if isinstance(weights, tuple) else new, float(b)
 
 
 def with_bias_input(X: ArrayLike) -> list[tuple[float, ...]]:

@@ -39,6 +39,9 @@ QUESTIONS = {
     "updates-when-right": "Was there a mistake to learn from? If ŷ = y, e is 0 and nothing moves.",
     "old-weights-lost": "Is the change added to the old weights, or does it replace them?",
     "update-not-kept": "The parameters have not moved. Is the result of the update being kept?",
+    "update-not-kept:weights": (
+        "The bias moves, but do the weights? In `for w in weights`, `w += …` leaves the list alone."
+    ),
     "results-swapped": "Are the results in the right order, the weights first and then the bias?",
     "integer-array": (
         "Are the weights in an array of whole numbers, which cannot hold a fraction? "
@@ -61,7 +64,19 @@ QUESTIONS = {
 def named(variant: str, model: Any = None) -> Mistake:
     """The mistake of which `variant` ("name" or "name:how") is one way."""
     name = variant.partition(":")[0]
-    return Mistake(name, QUESTIONS[name], model)
+    return Mistake(name, QUESTIONS.get(variant) or QUESTIONS[name], model)
+
+
+def unknown_name(error: BaseException) -> Mistake | None:
+    """A name that the student had in another notebook, and expects to find in this one."""
+    name = error.name if type(error) is NameError else None
+    if name in ("weighted_sum", "step", "predict", "update"):
+        return Mistake(
+            "not-imported", f"Each notebook has its own memory. Do you mean `pl.{name}`?"
+        )
+    if name == "np":
+        return Mistake("not-imported", "Is `import numpy as np` missing from your cell?")
+    return None
 
 
 INTEGER_ARRAY = named("integer-array")

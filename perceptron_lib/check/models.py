@@ -50,6 +50,9 @@ UPDATE_SLIPS = (
     "error-left-out",
     "error-recomputed",
     "error-recomputed:each",
+    "error-recomputed:bias-first",
+    "updates-when-right:prediction",
+    "update-not-kept:weights",
     "label-for-error",
     "label-for-error:margin",
     "label-for-error:always",
@@ -139,6 +142,8 @@ def work(slip: str, x: Vector, y: float, w: Vector, b: float, eta: float) -> Wor
             e = -e
         case "updates-when-right:error":
             e = 2 * y - 1
+        case "updates-when-right:prediction":
+            e = 1 - 2 * y_hat
         case "label-for-error:margin":
             e = y * z <= 0
     push = {
@@ -152,6 +157,8 @@ def work(slip: str, x: Vector, y: float, w: Vector, b: float, eta: float) -> Wor
     }.get(slip, e)
 
     new = list(w)
+    if slip == "error-recomputed:bias-first":
+        push = y - predict(slip, x, w, b + eta * e)
     for j, xj in enumerate(x):
         if slip == "error-recomputed:each":
             push = y - predict(slip, x, new, b)
@@ -162,9 +169,11 @@ def work(slip: str, x: Vector, y: float, w: Vector, b: float, eta: float) -> Wor
             new[j] = change
     if slip == "integer-array" and all(isinstance(wj, int) for wj in w):
         new = [int(wj) for wj in new]
+    if slip == "update-not-kept:weights":
+        new = list(w)
 
     if slip.startswith("error-recomputed"):
-        push = y - predict(slip, x, new, b)
+        push = e if slip.endswith("bias-first") else y - predict(slip, x, new, b)
     rate = 1 if slip in ("eta-left-out", "eta-left-out:bias") else eta
     times = {"bias-not-updated": 0, "bias-sign-flipped": -1, "bias-per-feature": len(x)}.get(
         slip, 1

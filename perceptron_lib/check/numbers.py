@@ -49,7 +49,7 @@ class Numbers:
 
     def _unreadable(self, given: Any) -> Verdict | None:
         if leaves(given) and all(leaf is ... for leaf in leaves(given)):
-            text = "Type a number in place of each `...`, and run both cells."
+            text = "Type a number in place of each `...`, and run that cell again, then its check."
             return Verdict(self.name, "not-attempted", text, hints=self.hints)
         if not isinstance(given, dict) or not given.keys() >= self.answer.keys():
             blank = ", ".join(f"{key}=..." for key in self.answer)

@@ -87,9 +87,9 @@ class Trial:
             text = f"Your `{name}` has a library do the very work that it is meant to do."
             return self._say("wrong", text, mistake=known.LIBRARY_CALL)
         if not self.failures:
-            return self._say("right", f"All {len(self.results)} cases agree.{self._side_effects()}")
+            return self._say("right", f"All {len(self.results)} cases agree.{self._remarks()}")
         if all(isinstance(o.error, NotImplementedError) for _, o in self.results):
-            text = "Put your code in place of `raise NotImplementedError()`, and run both cells."
+            text = "Write your code, delete `raise NotImplementedError()`, and run both cells."
             return self._say("not-attempted", text)
         if header := self._changed_header():
             facts = [
@@ -105,6 +105,8 @@ class Trial:
         case, wanted, outcome = self.failures[-1 if self.failures[-1][2].endless else 0]
         pairs = zip(self.exercise.parameters, case, strict=False)
         facts = [("Call", f"{name}({', '.join(f'{p}={shown(plain(v))}' for p, v in pairs)})")]
+        if self.prepare is not _copied:
+            facts.append(("Lists given as", "NumPy arrays, since your code seems to expect them"))
         if outcome.endless:
             text = f"Your `{name}` did not finish on this case, so it was stopped."
             return self._say("wrong", text, facts, mistake or known.NEVER_ENDS)
@@ -112,6 +114,7 @@ class Trial:
             if place := students_line(outcome.error, self.function):
                 facts.append((f"Line {place[1]}", f"{place[2]}    # in {place[0]}".strip()))
             facts.append((type(outcome.error).__name__, _message(outcome.error)))
+            mistake = known.unknown_name(outcome.error) or mistake
             return self._say("wrong", f"Your `{name}` stopped with an error.", facts, mistake)
         if outcome.value is None:
             text = f"Your `{name}` returned nothing (`None`) on this case."
@@ -152,11 +155,15 @@ class Trial:
         moved = any(name in ours and ours.index(name) != i for i, name in enumerate(theirs))
         return ", ".join(theirs) if moved else None
 
-    def _side_effects(self) -> str:
+    def _remarks(self) -> str:
+        """What a tutor would mention about a right answer."""
+        if self.prepare is not _copied:
+            return (
+                " One thing to know: it works on NumPy arrays, but not on plain lists. Converting "
+                "its arguments with `np.array(…, dtype=float)` makes it work on both."
+            )
         for ((case, _), _), passed in zip(self.results, self.passed, strict=True):
             for name, before, after in zip(self.exercise.parameters, case, passed, strict=False):
-                if type(after) is np.ndarray:
-                    after = after.tolist()
                 if type(before) is list and _differs(before, after):
                     return (
                         f" One thing to know: it changes the `{name}` that it is given, so its "

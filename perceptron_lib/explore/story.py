@@ -28,6 +28,8 @@ def step(run: Run, index: int) -> str:
     rule = _UPDATE if now.error else "none, as e = 0"
     update = _stage("3. Update", rule, update_lines(run, now), changed=bool(now.error))
     heading = f"<b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}"
+    for coming in run.steps[index + 1 : index + 2]:
+        heading += f". Next: {vector(coming.x)}, y = {coming.y}"
     return _told(run, now, heading, forward_lines(run, now), error_line(now), update)
 
 

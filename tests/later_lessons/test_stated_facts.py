@@ -100,7 +100,7 @@ def test_the_two_cures(five):
     *rows, pocket, averaged = five.shown["show_pocket_table"].splitlines()[2:]
     assert [row.split()[-2] for row in rows] == ["3", "2", "3", "1", "1"]
     assert (pocket, averaged) == ("pocket: (1, 1; −1)", "averaged: (0.3, 0.2; −0.5)")
-    assert five.names["pocket"](*five.names["small"], 2) == ((1, 1), -1)
+    assert five.names["pocket"](*five.names["small"], 2) == ([1, 1], -1)
     assert five.says("(3·0 + 2·0 + 3·1 + 1·1 + 1·(−1)) / 10 = 0.3", "give (1, 1) and −1")
 
 

@@ -65,6 +65,13 @@ def test_any_kind_of_number_is_read_as_on_paper(kind):
     assert pl.weighted_sum([1, 2], [kind("0.5"), kind("-0.2")], kind("-0.1")) == 0
 
 
+@pytest.mark.parametrize("form", [list, tuple, np.array])
+def test_update_returns_the_kind_of_weights_that_it_was_given(form):
+    old = form([1, -1])
+    new, _ = pl.update([1, 2], 1, old, 0, 0.5)
+    assert (type(new), list(new), list(old)) == (type(old), [1.5, 0], [1, -1])
+
+
 def test_matrices_of_one_row_or_column_count_as_vectors():
     assert pl.weighted_sum(np.array([[7], [6]]), np.array([[2, 1]]), np.array([[-18]])) == 2
 
@@ -110,7 +117,7 @@ def test_a_run_past_the_step_limit_is_refused(monkeypatch):
 def test_a_run_shows_its_updates_and_a_long_one_is_shortened():
     run = pl.train(*AND)
     assert "converged to (2, 1; −3) after 6 epochs and 11 updates" in repr(run)
-    assert repr(run).count(" update ") == run._repr_html_().count(">update<") == 11
+    assert repr(run).count(" update\n") == run._repr_html_().count(">update<") == 11
     long = pl.train(*XOR, max_epochs=1000)
     assert "not converged" in repr(long)
     assert "3,980 steps not shown" in long._repr_html_()

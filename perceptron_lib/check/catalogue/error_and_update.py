@@ -41,7 +41,11 @@ def _error_table() -> Numbers:
         "error_table",
         {"z_before": steps.weighted_sum(x, w, b), "z_by_table": by_table, "z_by_rule": right},
         [
-            known.named("sign-flipped", {"z_by_table": right, "z_by_rule": by_table}),
+            Mistake(
+                "updates-swapped",
+                "Are the two updates swapped? The table's e is −1 here.",
+                {"z_by_table": right, "z_by_rule": by_table},
+            ),
             known.named("sign-flipped", {"z_by_rule": by_table}),
             known.named(
                 "bias-not-updated",

@@ -5,8 +5,6 @@ from functools import partial
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from perceptron_lib import data, notation, steps
 from perceptron_lib.check import mistakes as known
 from perceptron_lib.check import models
@@ -33,12 +31,6 @@ _MENDING_SLIPS = ("errors-cancel:counted", "stops-too-early:last", "cap-ignored"
 def _train(X: Sequence[Vector], y: Sequence[int], eta: float, max_epochs: int) -> tuple[Any, ...]:
     run = train(X, y, eta=eta, max_epochs=max_epochs)
     return run.weights, run.bias, run.mistakes_per_epoch
-
-
-def _update(x: Vector, y: int, weights: Vector, bias: float, eta: float) -> tuple[Any, float]:
-    """Stands in for a student's `update`, and like theirs gives back the kind of weights it got."""
-    new, bias = steps.update(x, y, weights, bias, eta)
-    return np.array(new) if isinstance(weights, np.ndarray) else list(new), bias
 
 
 def _runs(draw: Random) -> list[Case]:
@@ -98,7 +90,7 @@ def _claim(name: str, w: Vector, b: float) -> Numbers:
     """Some notes say something about these parameters: which rows of AND do they get wrong?"""
 
     def worked(z: Vector, y_hat: Vector) -> dict[str, Any]:
-        return {"z": z, "wrong": [a != y for a, y in zip(y_hat, data.AND.y, strict=True)]}
+        return {"z": z, "is_wrong": [a != y for a, y in zip(y_hat, data.AND.y, strict=True)]}
 
     def slipped(slip: str) -> dict[str, Any]:
         z = [models.weighted_sum(slip, x, w, b) for x in data.AND.X]
@@ -115,7 +107,7 @@ def _claim(name: str, w: Vector, b: float) -> Numbers:
             Mistake(
                 "prediction-for-verdict",
                 "Are those the predictions? A row is wrong where ŷ differs from AND's target.",
-                {"wrong": y_hat},
+                {"is_wrong": y_hat},
             ),
         ],
         [
@@ -161,7 +153,7 @@ EXERCISES = [
             "Record the count; stop if it is 0, or if `max_epochs` epochs are done.",
         ],
         returns=["weights", "bias", "mistakes_per_epoch"],
-        brought={**cases.FORWARD_PASS, "update": _update},
+        brought={**cases.FORWARD_PASS, "update": steps.update},
         locate=_first_departure,
     ),
     Function(
