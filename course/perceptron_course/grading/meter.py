@@ -11,7 +11,7 @@ import psutil
 from perceptron_course.grading.files import MAX_DEPTH
 from perceptron_course.grading.session import Limits, Session
 
-TICK = 0.05  # seconds between readings
+TICK = 0.1  # seconds between readings
 SLOWEST = 50  # even a starved notebook is charged one second in this many
 WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
