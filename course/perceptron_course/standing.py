@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from perceptron_course.folder import Course
 from perceptron_course.grading import gradebook as book
+from perceptron_course.grading.files import list_files
 from perceptron_course.grading.record import (
     Record,
     cells_by_grade_id,
@@ -167,6 +168,11 @@ class _Ledger:
             if record or entry is None or not graded:
                 return "It has not been graded yet."
             folder = course.submitted(assignment, student)
+            handed_in = list_files(folder, course.coursedir.ignore)
+            expected = {path.name for path in course.notebooks(assignment)}
+            notebooks = {name for name in handed_in if ".ipynb" in name.lower()}
+            if notebooks & expected and notebooks - expected:
+                return "nbgrader's autograde passed over a notebook that may hold the work."
             return changed if any(_differ(folder / path.name, path) for path in graded) else ""
         if record.submission != submission_digest(course, assignment, student):
             return changed

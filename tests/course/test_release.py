@@ -60,7 +60,10 @@ def test_a_wrong_solution_and_a_free_mark_are_named_and_nothing_is_replaced(edit
     [
         (lambda s: s.replace("HIDDEN TESTS", "hidden test"), "misspelt marker"),
         (lambda s: re.sub("###.*", "", s), "hidden check outside"),
-        (lambda s: s.replace("### END HIDDEN TESTS", ""), "No end hidden tests"),
+        (
+            lambda s: s.replace("### END HIDDEN TESTS", ""),
+            "cell 'update_check', .*No end hidden tests",
+        ),
     ],
 )
 def test_a_hidden_test_that_would_show_is_refused(editing, capsys, spoil, cause):

@@ -159,6 +159,20 @@ CASES = {
     # Written answers
     "written": (lambda p: p.answer(why="It must."), 10, GRADED, ""),
     "written below": (lambda p: p.add("It must.", after="why", kind="markdown"), 10, REPAIRED, "another cell"),
+    # Work that cannot be put in its place is never a silent 0, and what is not work no silent 10
+    "words printed": (lambda p: p.add("print('It must.')", after="why"), 10, REVIEW, "why is blank"),
+    "words above the prompt": (lambda p: p.add("It must.", after="q3_test", kind="markdown"), 10, REVIEW, "why is blank"),
+    "words over the prompt": (lambda p: p.cells[-2].update(source="It must, surely.") or p, 10, REVIEW, "typed into"),
+    "words in a document": (lambda p: p.beside("Essay.PDF", b"%PDF"), 10, REVIEW, "Essay.PDF"),
+    "code as text": (lambda p: p.answer(q1=STUB).add(f"```python\n{RIGHT['q1']}\n```", after="q2_test", kind="markdown"),
+                     5, REVIEW, "q1 is blank"),
+    "helper below the test": (lambda p: p.answer(q1="def spread(n):\n    return gap(n)").add("gap = np.ptp", after="q1_test"),
+                              5, REVIEW, "only below its test"),
+    "a path of their own": (lambda p: p.answer(q3="half = float(open('C:/me/half.txt').read())"), 8, REVIEW, "opens a file"),
+    "only imported": (lambda p: p.answer(q1=STUB).add("from numpy import ptp as spread", after="q2_test"), 10, REVIEW, "somewhere else"),
+    "only renamed": (lambda p: p.answer(q1="spread = np.ptp"), 10, REVIEW, "somewhere else"),
+    "function in a helper": (lambda p: p.beside("mine.py", "def spread(n):\n    return n[-1] - n[0]").answer(q1="from mine import *"),
+                             10, GRADED, ""),
     "written emptied": (lambda p: p.answer(why=" \n"), 10, GRADED, ""),
 }
 # fmt: on

@@ -95,7 +95,9 @@ def test_a_question_that_the_release_lacked_is_not_a_zero(tmp_path, config):
     assert scores(results["late"])["q4_test"] == (0 if config else None)
     if config:
         sample.mark("deleter", "q4_test", 1)
-        sample.grade("ps1", "--accept", "early", "deleter")
+        sample.grade("ps1", "--accept", "deleter")
+        assert not sample.standings()["early"].final
+        sample.grade("ps1", "--accept-all")
         results = sample.grade("--force")
         assert [(results[s].score, results[s].final) for s in ("early", "deleter")] == [
             (10, True),
@@ -120,6 +122,28 @@ def test_a_resubmission_keeps_its_marks_and_is_flagged_until_settled(sample, cap
         gradebook.find_submission_notebook("ps1", "ps1", "a").flagged = False
         gradebook.db.commit()
     assert sample.grade("--force")["a"].final
+
+
+def test_a_scratch_cell_that_replaces_the_data_is_looked_at(tmp_path):
+    total = question("q1", "total = sum(data)", "assert total == 3", 1)
+    sample = Sample(tmp_path, [cell("data = [1, 2]", "setup"), *total])
+    sample.hand_in("a", sample.paper(q1="total = sum(data)").add("data = [5]", after="setup"))
+    assert sample.grade()["a"].notes == ["One of the student's own cells changes data."]
+
+
+def test_an_answer_that_defines_nothing_is_found_below_its_test(tmp_path):
+    ordering = question("q1", "data.sort()", "assert data == [1, 2]", 1)
+    sample = Sample(tmp_path, [cell("data = [2, 1]", "setup"), *ordering])
+    sample.hand_in("a", sample.paper().add("data.sort()", after="q1_test").delete("q1"))
+    standing = sample.grade()["a"]
+    assert (standing.score, standing.status) == (1, "repaired")
+
+
+def test_a_score_from_nbgrader_is_not_final_beside_a_notebook_that_it_passed_over(sample):
+    sample.hand_in("a", sample.paper().beside("mine.ipynb", sample.paper(**RIGHT).text()))
+    sample.grade()
+    (sample.course.autograded("ps1", "a") / ".grading.json").unlink()  # as its `autograde` does
+    assert sample.standings()["a"].status == "ungraded"
 
 
 def test_two_notebooks_share_a_folder_and_one_may_be_missing(sample):

@@ -5,6 +5,8 @@ yet marked is left blank and listed; it is never a 0. Upload the filled sheet to
 """
 
 import argparse
+import io
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from perceptron_course import CourseError
@@ -35,9 +37,11 @@ def run(args: argparse.Namespace) -> None:
     course = Course()
     if args.output.suffix.lower() in (".db", ".ipynb", ".py", ".json", ".xlsx", ".xls", ".zip"):
         raise CourseError(f"the grades are written as CSV. Give -o a .csv name, not {args.output}.")
-    if args.into:
-        fill_sheet(course, args.assignments, args.into, args.column, args.output)
-    elif args.column:
+    if args.column and not args.into:
         raise CourseError("--column names a column of the LMS's sheet. Give the sheet with --into.")
-    else:
-        write_plain(course, course.assignments(args.assignments), args.output)
+    with redirect_stdout(io.StringIO()) as said:  # a closed pipe must not stop the writing
+        if args.into:
+            fill_sheet(course, args.assignments, args.into, args.column, args.output)
+        else:
+            write_plain(course, course.assignments(args.assignments), args.output)
+    print(said.getvalue(), end="")

@@ -8,7 +8,7 @@ _NEXT_STEP = {
     Status.UNGRADED: "run `perceptron-course grade`",
     Status.NEEDS_REVIEW: "look at it, then `perceptron-course grade ASSIGNMENT --accept STUDENT`",
     Status.UNREADABLE: "ask for the notebook again",
-    "needs marking": "mark the written answers in Formgrader",
+    "needs marking": "mark the written answers in Formgrader, or Resolve a mark that is there",
 }
 
 

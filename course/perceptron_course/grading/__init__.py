@@ -32,10 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="grade nothing, but settle these students' reviews: their marks stand, and a question "
         "that was left without a score counts as 0 unless you have marked it in Formgrader",
     )
+    add("--accept-all", action="store_true", help="the same for everyone who has a score")
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.accept:
+    if args.accept or args.accept_all:
         from perceptron_course.grading.command import settle
 
         settle(args)

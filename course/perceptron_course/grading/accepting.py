@@ -9,10 +9,14 @@ from perceptron_course.grading.record import Record
 from perceptron_course.standing import standings
 
 
-def accept(course: Course, assignment: str, students: list[str]) -> list[str]:
-    """Clear the flags, and count what could not be scored as 0. Returns a line on each student."""
+def accept(course: Course, assignment: str, students: list[str] | None) -> list[str]:
+    """Clear the flags, and count what could not be scored as 0. Returns a line on each student.
+
+    With no `students`, it takes everyone who has a score that is not final.
+    """
     with book.sole_writer(course):
         known = {standing.student: standing for standing in standings(course, assignment)}
+        students = students or [s.student for s in known.values() if s.marks and not s.final]
         for student in students:
             if student not in known:
                 raise CourseError(

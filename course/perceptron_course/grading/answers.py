@@ -31,6 +31,8 @@ class Answers:
                 self._recover_text(slot)
             return
         others = [other for place, other in self.elsewhere if self._answers(other, place, slot)]
+        if not (written or slot.wanted):
+            others = self._alike_below(slot)
         if written and binds(written) & slot.wanted:
             self._note_rivals(slot, written, others)
         elif others := others or self._in_other_slots(slot):
@@ -62,6 +64,12 @@ class Answers:
         start = max((s.index for s in graded if s.index < slot.index), default=-1)
         later = [s.index for s in self.scheme.answers if s.index > slot.index]
         return start < place <= min(later, default=len(self.scheme.slots))
+
+    def _alike_below(self, slot: Slot) -> list[Cell]:
+        """An answer such as `data.sort()` defines nothing, and is known by what it works on."""
+        below = self.own[slot.tests[-1].index + 1] if slot.tests else []
+        code = [cell for cell in below if cell.kind == "code" and not cell.skipped]
+        return [cell for cell in code if names_in(cell.text).reads & slot.solved.reads][-1:]
 
     def _in_other_slots(self, slot: Slot) -> list[Cell]:
         """A variable may well be another answer's own, so it counts only if this cell is gone."""

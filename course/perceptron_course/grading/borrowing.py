@@ -1,7 +1,10 @@
 """Notices an answer that hands its job to the very function that it was meant to stand in for."""
 
+import re
+
 from nbformat import NotebookNode
 
+from perceptron_course.grading.files import Files
 from perceptron_course.grading.findings import Findings, listed
 from perceptron_course.grading.names import Names, names_in
 from perceptron_course.grading.scheme import Part, Scheme
@@ -28,6 +31,24 @@ def note_borrowing(
         if names := (_borrowed(names_in(cell.source)) & suspects) - allowed:
             note = f"{slot.name} passes by using the library's own {listed(sorted(names))}."
             found.review_if_won(note, slot.graded)
+
+
+def note_unwritten(notebook: NotebookNode, scheme: Scheme, helpers: Files, found: Findings) -> None:
+    """Notices a function that was to be written, and is only imported or given another name."""
+    texts = [path.read_text("utf-8", "replace") for path in helpers.values()]
+    written = {name for text in texts for name in names_in(text).binds}
+    from_helpers = frozenset(written)
+    for cell in notebook.cells:
+        slot = scheme.by_id.get(cell.id)
+        for answer in (answer for answer in scheme.answers if slot in answer.tests):
+            if names := (answer.wanted & answer.solved.defines) - written:
+                note = f"{answer.name} passes with {listed(sorted(names))} from somewhere else."
+                found.review_if_won(note, answer.graded)
+        if cell.cell_type == "code":
+            code = names_in(cell.source)
+            written -= code.binds - from_helpers
+            aliases = code.imports | {*re.findall(r"(?m)^(\w+) *= *\w+\.[\w.]+ *$", cell.source)}
+            written |= code.defines | (code.binds - aliases)
 
 
 def _borrowed(names: Names) -> set[str]:

@@ -29,6 +29,8 @@ OWN_CELL_STOPS = 5  # after which the rest of the student's own cells are not ru
 SURROUNDINGS = {
     "StdinNotImplementedError": "waits for input(), which nobody can give",
     "ModuleNotFoundError": "imports a module that is neither installed nor handed in",
+    "ImportError": "imports something that its module lacks here",
+    "FileNotFoundError": "opens a file that is not in its folder",
     "PermissionError": "was refused something outside its own folder",
     "URLError": "tried to use the network",
     "ConnectionError": "tried to use the network",

@@ -1,5 +1,6 @@
 """A source notebook in the three forms that grading needs, made by the course's own settings."""
 
+import traceback
 from contextlib import chdir
 from copy import deepcopy
 from dataclasses import dataclass
@@ -48,8 +49,20 @@ def load_master(course: Course, assignment: str, path: Path) -> Master:
     except SchemaMismatchError as problem:
         raise CourseError(f"{path}: {problem}. Run `nbgrader update` on it.") from problem
     except Exception as problem:
-        cause = str(problem.__context__ or problem).partition("\n")[0]
-        raise CourseError(f"{path} cannot be used: {cause}. Mend it and run again.") from problem
+        cause = str(problem.__context__ or problem).partition("\n")[0].rstrip(".")
+        raise CourseError(
+            f"{path}{_cell_at_fault(problem)} cannot be used: {cause}. Mend it and run again; a "
+            "cell's type, id and points are set in JupyterLab's Create Assignment panel."
+        ) from problem
+
+
+def _cell_at_fault(problem: Exception) -> str:
+    """nbgrader's errors do not name their cell, but the step that raised one has it in hand."""
+    for frame, _ in traceback.walk_tb(problem.__traceback__):
+        if "cell_index" in frame.f_locals and "cell" in frame.f_locals:
+            name = frame.f_locals["cell"].metadata.get("nbgrader", {}).get("grade_id")
+            return f", cell {name or frame.f_locals['cell_index'] + 1!r},"
+    return ""
 
 
 def _generate(course: Course, assignment: str, path: Path) -> Master:

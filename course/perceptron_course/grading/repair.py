@@ -6,8 +6,9 @@ from collections import defaultdict
 from nbformat import NotebookNode, from_dict
 
 from perceptron_course.grading.answers import Answers, is_blank
+from perceptron_course.grading.doubts import note_doubts
 from perceptron_course.grading.findings import Findings, listed
-from perceptron_course.grading.matching import binds, likeness, match_cells
+from perceptron_course.grading.matching import ALIKE, binds, likeness, match_cells
 from perceptron_course.grading.names import names_in
 from perceptron_course.grading.reading import Cell, Work
 from perceptron_course.grading.scheme import Part, Scheme, Slot, squeeze
@@ -31,6 +32,7 @@ def repair(work: Work, scheme: Scheme, added_later: set[str], found: Findings) -
             tags = {"tags": ["skip-execution"]} if cell.skipped else {}
             cells.append(_node(cell.kind, cell.text, f"own-{len(cells)}", tags, cell.attachments))
         cells += [_fill(slot, chosen.get(slot)) for slot in scheme.slots[place : place + 1]]
+    note_doubts(cells, scheme, found)
     metadata = from_dict(scheme.master.blank.metadata)
     return NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=cells)
 
@@ -145,14 +147,16 @@ def _note_edits(
         found.repairs.append(f"Undid an edit to the locked {listed(locked)}.")
     for slot in edited:
         cell = chosen[slot]
-        if not slot.name and (slot.is_code or slot.released.strip() not in cell.text):
+        typed_over = not slot.is_code and likeness(cell, slot) < ALIKE
+        added_to = not slot.is_code and slot.released.strip() in cell.text
+        if not (slot.name or typed_over or added_to):  # the instructor may have reworded it since
             continue
         name = slot.name or f"cell {slot.index + 1}"
         beside = [s for s in scheme.answers if abs(s.index - slot.index) == 1]
         blank = [s for s in beside if is_blank(chosen.get(s), s)]
         grown = len(squeeze(cell.text)) > len(squeeze(slot.released))
         added = binds(cell) - names_in(slot.released).binds
-        if added & scheme.wanted or (blank and grown):
+        if added & scheme.wanted or (blank and (grown or typed_over)):
             found.reviews.append(f"An answer seems to be typed into {name}, where it cannot count.")
         elif any(added & names_in(other.text).reads for other in cells if other.kind == "code"):
             note = f"{listed(sorted(added))} was defined in {name}, which is locked."

@@ -9,18 +9,20 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from perceptron_course.grading.assignment import Assignment, without_notebooks
-from perceptron_course.grading.borrowing import note_borrowing
+from perceptron_course.grading.borrowing import note_borrowing, note_unwritten
 from perceptron_course.grading.execution import Execution
 from perceptron_course.grading.files import Files, digest, digest_files, list_files
-from perceptron_course.grading.findings import Findings
+from perceptron_course.grading.findings import Findings, listed
 from perceptron_course.grading.locating import Located, locate
-from perceptron_course.grading.master import grade_id, is_test
+from perceptron_course.grading.master import grade_id
 from perceptron_course.grading.reading import Work
 from perceptron_course.grading.repair import repair
+from perceptron_course.grading.scheme import Scheme
 
 MAX_FILES = 5000
 MAX_BYTES = 1000**3
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+DOCUMENTS = ".pdf .doc .docx .odt .rtf .pages .txt .md .tex .png .jpg .jpeg .heic"
 
 Runner = Callable[[Findings], Execution]
 
@@ -66,6 +68,8 @@ def grade_submission(assignment: Assignment, student: str, runner: Runner) -> Gr
         if place.work:
             notebook = repair(place.work, scheme, added_later, found)
             note_borrowing(notebook, scheme, assignment.functions, found)
+            note_unwritten(notebook, scheme, helpers, found)
+            _note_documents(own_files.keys() - assignment.files.keys(), scheme, found)
             execution = runner(found)
             files = execution.run(notebook, scheme, files, helpers, illustrate=False)
             files |= assignment.fixed
@@ -104,11 +108,19 @@ def mark(assignment: Assignment, name: str, notebook: NotebookNode, found: Findi
             )
             found.unscored.add(question)
         marked.scores[question] = None if question in found.unscored else score
-        if is_test(cell) and question not in found.unscored:
+        if marked.scores[question] is not None:
             (lost if utils.has_failed(cell) or score < points else won).add(question)
     found.unscored &= marked.scores.keys()
     found.weigh(lost, won)
     return marked
+
+
+def _note_documents(files: set[str], scheme: Scheme, found: Findings) -> None:
+    """An answer that a person marks may have been written or photographed outside the notebook."""
+    documents = sorted(name for name in files if name.lower().endswith(tuple(DOCUMENTS.split())))
+    for slot in scheme.answers if documents else ():
+        note = f"{slot.name} is blank. The answer may be in {listed(documents)}."
+        found.review_if_lost(note, [slot.name])
 
 
 def write_notebook(notebook: NotebookNode, folder: Path, name: str) -> Path:

@@ -31,8 +31,11 @@ def summarise(assignment: str, everyone: list[Standing], outcome: Outcome) -> st
     if counts[Status.NEEDS_REVIEW]:
         command = f"perceptron-course grade {shlex.quote(assignment)} --accept STUDENT"
         lines.append(f"  Look at each review in Formgrader, then settle it: {command}")
-    if unmarked := sum(mark.needs_marking for s in handed_in for mark in s.marks):
+    waiting = [mark for s in handed_in for mark in s.marks if mark.needs_marking]
+    if unmarked := sum(mark.written and mark.score is None for mark in waiting):
         lines.append(f"  Answers to mark in Formgrader: {unmarked}")
+    if kept := sum(mark.score is not None for mark in waiting):
+        lines.append(f"  Earlier marks to confirm, with Formgrader's Resolve or --accept: {kept}")
     return "\n".join(lines)
 
 

@@ -82,7 +82,6 @@ def _contents(course: Course, assignment: str, masters: list[Master]) -> dict[st
     others = list_source(course.source(assignment), [*course.coursedir.ignore, ".*"])
     files = {name: path.read_bytes() for name, path in others.items()}
     for master in masters:
-        master.released.metadata.pop("language_info", None)  # it differs from machine to machine
         files[f"{master.name}.ipynb"] = f"{nbformat.writes(master.released)}\n".encode()
     if leak := leaks.find(course, masters, files):
         raise CourseError(
