@@ -67,7 +67,7 @@ def test_canvas_gets_scaled_final_scores_and_not_a_byte_more(run, canvas):
     said = into(run, CANVAS)
     filled = CANVAS.replace("asample,Mon,", "asample,Mon,14.5").replace("nez,Mon,", "nez,Mon,0")
     assert Path("out.csv").read_bytes() == filled.encode()
-    assert "needs marking: mark the written answers in Formgrader (1): Sample, Ann (x_12)" in said
+    assert "Formgrader, or Resolve a mark that is there (1): Sample, Ann (x_12)" in said
     assert "absent (1): Absent, Abe (14)" in said
 
 
