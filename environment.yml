@@ -14,6 +14,7 @@ dependencies:
   - numpy>=1.26
   - scikit-learn>=1.6
   - pip
-  # The course itself, and the rest of what pyproject.toml lists.
+  # The course itself, and the rest of what pyproject.toml lists. On Linux, `grade` also uses the
+  # system's libseccomp.
   - pip:
       - --editable .[dev]
