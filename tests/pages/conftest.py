@@ -34,5 +34,8 @@ def graded(tmp_path_factory, listener):
 @pytest.fixture
 def course(graded, tmp_path, monkeypatch):
     """A copy of the graded sample course, as the working folder."""
-    monkeypatch.chdir(shutil.copytree(graded, tmp_path / "my course"))
+    # copyfile leaves out the modes: nbgrader makes graded notebooks read-only, and tests edit them.
+    monkeypatch.chdir(
+        shutil.copytree(graded, tmp_path / "my course", copy_function=shutil.copyfile)
+    )
     return Course()
