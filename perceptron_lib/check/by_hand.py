@@ -70,7 +70,7 @@ class Trace:
         for x, y in zip(self.X[: n - 1], self.y, strict=False):
             start = steps.update(x, y, *start, self.eta)
         true = self._from(n, *start)
-        theirs = _parameters(namespace.get(f"{self.name}_{n - 1}"), len(self.weights))
+        theirs = _parameters(true.read(namespace.get(f"{self.name}_{n - 1}")), len(self.weights))
         if n == 1 or theirs is None or same(plain(theirs), plain(start)):
             return true
         carried = self._from(n, *theirs)
@@ -111,7 +111,6 @@ def _compare_with_residue(exercise: Numbers, given: Answer) -> Verdict:
 
 def _parameters(answer: Any, features: int) -> tuple[Vector, float] | None:
     """The weights and bias that an earlier answer ends with, if it has them."""
-    answer = plain(answer)
     if not isinstance(answer, dict):
         return None
     found = [answer.get("w"), answer.get("b")]

@@ -26,8 +26,15 @@ class Numbers:
     def judge(self, namespace: Mapping[str, Any]) -> Verdict:
         if self.name not in namespace:
             return self.wrong(f"There is no answer called `{self.name}`.", (), known.NOT_DEFINED)
-        given = plain(namespace[self.name])
+        given = self.read(namespace[self.name])
         return self._unreadable(given) or (self.mark or Numbers.compare)(self, given)
+
+    def read(self, value: Any) -> Any:
+        """The answer as plain data. The values alone, in their order, do as well as a dict."""
+        given = plain(value)
+        if isinstance(given, list) and len(given) == len(self.answer):
+            return dict(zip(self.answer, given, strict=True))
+        return given
 
     def right(self, text: str = "Every number is right.") -> Verdict:
         return Verdict(self.name, "right", text)
