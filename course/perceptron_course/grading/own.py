@@ -22,11 +22,10 @@ from perceptron_course.grading.settings import Grader
 def execute_own(
     notebooks: Sequence[tuple[NotebookNode, Path]],
     settings: Grader | None = None,
-    illustrate: bool = True,
 ) -> list[NotebookNode]:
     """Executed copies of the notebooks, each run in a scratch copy of its folder.
 
-    Errors are left in the outputs. Without `illustrate`, cells tagged `illustration` are skipped.
+    Errors are left in the outputs.
     """
     grader = settings or Grader()
 
@@ -35,7 +34,7 @@ def execute_own(
         files = without_notebooks(list_source(folder, [".ipynb_checkpoints"]))
         workspace = Path(tempfile.mkdtemp(dir=launcher.scratch))
         Execution(launcher, grader.limits, workspace, Findings()).run(
-            notebook, scheme, files, helpers={}, illustrate=illustrate
+            notebook, scheme, files, helpers={}
         )
         return notebook
 
