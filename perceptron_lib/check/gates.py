@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from perceptron_lib import data, notation, steps
@@ -20,40 +21,44 @@ _NOT_FINITE = "Weights and biases must be ordinary, finite numbers."
 
 def gate(name: str, kind: str, hints: Sequence[str]) -> Numbers:
     """One neuron, answered as `dict(w=..., b=...)`, that should be the gate `kind`."""
-    X, y = data.GATES[kind]
+    table = data.GATES[kind]
+    return Numbers(
+        name, {"w": table.X[0], "b": 0}, hints=hints, mark=partial(mark_neuron, kind, table)
+    )
 
-    def mark(exercise: Numbers, given: Answer) -> Verdict:
-        if not _finite([given["w"], given["b"]]):
-            return exercise.wrong(_NOT_FINITE)
-        w, b = _neuron(given)
 
-        def outputs(bias: float, tie: Tie = "positive") -> tuple[int, ...]:
-            return tuple(steps.predict(x, w, bias, tie=tie) for x in X)
+def mark_neuron(kind: str, table: data.Data, exercise: Numbers, given: Answer) -> Verdict:
+    """Whether the `w` and `b` that were given make `table`, the truth table of the gate `kind`."""
+    X, y = table
+    if not _finite([given["w"], given["b"]]):
+        return exercise.wrong(_NOT_FINITE)
+    w, b = _neuron(given)
 
-        got = outputs(b)
-        if got == y:
-            return exercise.right(f"{notation.parameters(w, b)} gives every row of {kind}.")
-        other = next((other for other, table in data.GATES.items() if table.y == got), None)
-        mistake = None
-        if outputs(b, "negative") == y:
-            mistake = known.named("tie-wrong-side")
-        elif all(a != target for a, target in zip(got, y, strict=True)):
-            mistake = _INVERTED
-        elif outputs(-b) == y:
-            mistake = known.named("bias-subtracted")
-        elif other:
-            mistake = Mistake("other-gate", _OTHER_GATE.format(other))
-        facts = [
-            (
-                f"x = {notation.vector(x)}",
-                f"z = {notation.number(steps.weighted_sum(x, w, b))}, so ŷ = {a}; wanted {target}",
-            )
-            for x, a, target in zip(X, got, y, strict=True)
-            if a != target
-        ]
-        return exercise.wrong(f"{notation.parameters(w, b)} is not {kind}.", facts, mistake)
+    def outputs(bias: float, tie: Tie = "positive") -> tuple[int, ...]:
+        return tuple(steps.predict(x, w, bias, tie=tie) for x in X)
 
-    return Numbers(name, {"w": X[0], "b": 0}, hints=hints, mark=mark)
+    got = outputs(b)
+    if got == y:
+        return exercise.right(f"{notation.parameters(w, b)} gives every row of {kind}.")
+    other = next((other for other, rows in data.GATES.items() if rows.y == got), None)
+    mistake = None
+    if outputs(b, "negative") == y:
+        mistake = known.named("tie-wrong-side")
+    elif all(a != target for a, target in zip(got, y, strict=True)):
+        mistake = _INVERTED
+    elif outputs(-b) == y:
+        mistake = known.named("bias-subtracted")
+    elif other:
+        mistake = Mistake("other-gate", _OTHER_GATE.format(other))
+    facts = [
+        (
+            f"x = {notation.vector(x)}",
+            f"z = {notation.number(steps.weighted_sum(x, w, b))}, so ŷ = {a}; wanted {target}",
+        )
+        for x, a, target in zip(X, got, y, strict=True)
+        if a != target
+    ]
+    return exercise.wrong(f"{notation.parameters(w, b)} is not {kind}.", facts, mistake)
 
 
 def xor_network(name: str, hints: Sequence[str]) -> Numbers:

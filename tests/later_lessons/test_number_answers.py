@@ -37,7 +37,7 @@ WRONG = [
     ("lifted_xor", {"w": (1, 1, -2), "b": 0}, "tie-wrong-side"),
     ("lifted_xor", {"w": (1, 1, -2), "b": 0.5}, "bias-subtracted"),
     ("lifted_xor", {"w": (1, 1, 0), "b": -1}, "feature-unused"),
-    ("lifted_xor", {"w": (1, 1, 2), "b": -1}, None),
+    ("lifted_xor", {"w": (1, 1, 2), "b": -1}, "other-gate"),
     ("lifted_xor", {"b": float("nan")}, None),
     ("scale_by_hand", {"sd": 4, "scaled": 1.25}, "variance-for-deviation"),
     ("scale_by_hand", {"sd": 2.24, "scaled": 2.23}, "divided-by-n-minus-1"),

@@ -114,7 +114,7 @@ def _place(
         remarks.append("resubmitted; the earlier work is in collected/earlier/")
     if drawer.receipt.late:
         remarks.append("late")
-    if not any(name.lower().endswith(".ipynb") for name in files):
+    if not any(".ipynb" in name.lower() for name in files):
         remarks.append("handed in no notebook")
     return outcome
 

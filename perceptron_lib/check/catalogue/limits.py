@@ -1,13 +1,14 @@
 """The exercises of lesson 05."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
 
-from perceptron_lib import data, limits, notation, steps
+from perceptron_lib import data, limits
+from perceptron_lib.check import gates, models
 from perceptron_lib.check import mistakes as known
-from perceptron_lib.check import models
 from perceptron_lib.check.catalogue import cases, pocket
 from perceptron_lib.check.functions import Case, Function, by_rule
 from perceptron_lib.check.models import Vector
@@ -190,28 +191,11 @@ def _mark_lifted(exercise: Numbers, given: Answer) -> Verdict:
     """Any weights that give XOR on the lifted rows are right."""
     if not same(given["x3"], [float(value) for value in exercise.answer["x3"]]):
         return exercise.compare(given)
-    values = leaves([given["w"], given["b"]])
-    if not all(map(math.isfinite, values)):
-        return exercise.wrong("Weights and biases must be ordinary, finite numbers.")
-    *w, b = (float(f"{value:.13g}") for value in values)
-    rows = [((*x, math.prod(x)), target) for x, target in zip(*data.XOR, strict=True)]
-    facts = [
-        (
-            f"x = {notation.vector(x)}",
-            f"z = {notation.number(steps.weighted_sum(x, w, b))}, so ŷ = {1 - y}; wanted {y}",
-        )
-        for x, y in rows
-        if steps.predict(x, w, b) != y
-    ]
-    if not facts:
-        return exercise.right(f"{notation.parameters(w, b)} gives every row of XOR.")
-    fitting = {
-        "tie-wrong-side": all(steps.predict(x, w, b, tie="negative") == y for x, y in rows),
-        "bias-subtracted": all(steps.predict(x, w, -b) == y for x, y in rows),
-        "feature-unused": w[2] == 0,
-    }
-    mistake = next((_mistake(name) for name, fits in fitting.items() if fits), None)
-    return exercise.wrong(f"{notation.parameters(w, b)} is not XOR.", facts, mistake)
+    lifted = data.Data([(*x, math.prod(x)) for x in data.XOR.X], data.XOR.y)
+    verdict = gates.mark_neuron("XOR", lifted, exercise, given)
+    if verdict.status == "wrong" and leaves(given["w"])[2] == 0:
+        return replace(verdict, mistake=_mistake("feature-unused"))
+    return verdict
 
 
 _MARGIN_SLIPS = (
