@@ -68,7 +68,7 @@ def bound_table(X: ArrayLike, y: ArrayLike, weights: ArrayLike, bias: float) -> 
     return Table(
         f"The mistake bound from {line}",
         ["x", "y", "z", "s", "s·z", "‖(x, 1)‖²"],
-        [*(i if isinstance(i, str) else row(i) for i in shortened(len(samples), "row")), *notes],
+        [*shortened(row, len(samples), "row"), *notes],
     )
 
 
@@ -116,7 +116,7 @@ def pocket_table(run: Run) -> Table:
         f"{notation.counted(len(run.steps), 'step')} on {notation.counted(len(run.y), 'sample')}",
         ["updates", "(w; b)", "steps it lasted", "samples wrong"],
         [
-            *(i if isinstance(i, str) else row(i) for i in shortened(len(candidates), "row")),
+            *shortened(row, len(candidates), "row"),
             f"pocket: {notation.parameters(*pocket(run))}",
             f"averaged: {notation.parameters(*averaged(run))}",
         ],

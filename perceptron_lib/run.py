@@ -73,7 +73,8 @@ class Run:
         """The steps as a table, with the updates marked. A long run shows its two ends."""
         listed = [n for n, step in enumerate(self.steps) if step.error or not updates_only]
 
-        def row(n: int) -> Row:
+        def row(i: int) -> Row:
+            n = listed[i]
             step = self.steps[n]
             x, after = step.x, notation.parameters(step.weights, step.bias)
             if bias_as_weight:
@@ -84,11 +85,10 @@ class Run:
             return Row(cells, bool(step.error))
 
         after = "[b, w] after" if bias_as_weight else "(w; b) after"
-        shown = shortened(len(listed), "update" if updates_only else "step")
         return Table(
             self._summary(),
             ["step", "epoch", "x", "y", "z", "ŷ", "e", after, "change"],
-            [i if isinstance(i, str) else row(listed[i]) for i in shown],
+            shortened(row, len(listed), "update" if updates_only else "step"),
         )
 
     def _summary(self) -> str:

@@ -1,6 +1,6 @@
 """A table that shows itself as HTML in a notebook and as aligned text in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
@@ -56,13 +56,13 @@ class Table:
         return f'<tr style="{_MARKED if row.marked else "background:none"}">{cells}</tr>'
 
 
-def shortened(count: int, noun: str) -> list[int | str]:
-    """Which of `count` rows to show: all of a few, or both ends of many around a note."""
+def shortened(row: Callable[[int], Row], count: int, noun: str) -> list[Row | str]:
+    """Rows 0 to `count` − 1: all of a few, or both ends of many around a note."""
     if count <= MOST_ROWS:
-        return [*range(count)]
+        return [*map(row, range(count))]
     head, tail = 12, 8
     note = f"… {notation.counted(count - head - tail, noun)} not shown …"
-    return [*range(head), note, *range(count - tail, count)]
+    return [*map(row, range(head)), note, *map(row, range(count - tail, count))]
 
 
 def forward_table(
@@ -97,5 +97,5 @@ def forward_table(
     return Table(
         f"Forward pass with {notation.parameters(w, b)}",
         ["x", "w·x + b", "z", "ŷ", *([] if targets is None else ["y", "verdict"])],
-        [i if isinstance(i, str) else row(i) for i in shortened(len(samples), "row")],
+        shortened(row, len(samples), "row"),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class Trial:
     ) -> Trial:
         """Lists go in. Code that cannot digest them may be written for arrays, which is as good."""
         lists = cls(exercise, function, examples, _copied)
-        if not lists.failures or lists.failures[-1][2].endless or lists.mistake():
+        if not lists.failures or lists.failures[-1][2].endless or lists.mistake:
             return lists
         trials = [lists]
         # Arrays of floats would hide a truncated update, so only code that needs them gets them.
@@ -59,6 +59,7 @@ class Trial:
             for _, wanted, outcome in self.failures
         )
 
+    @cached_property
     def mistake(self) -> Mistake | None:
         """The known mistake that predicts every result, the right ones too."""
         if any("Cannot cast ufunc" in _message(outcome.error) for *_, outcome in self.failures):
@@ -101,7 +102,7 @@ class Trial:
         return self._first_failure()
 
     def _first_failure(self) -> Verdict:
-        name, mistake = self.exercise.name, self.mistake()
+        name, mistake = self.exercise.name, self.mistake
         case, wanted, outcome = self.failures[-1 if self.failures[-1][2].endless else 0]
         pairs = zip(self.exercise.parameters, case, strict=False)
         facts = [("Call", f"{name}({', '.join(f'{p}={shown(plain(v))}' for p, v in pairs)})")]

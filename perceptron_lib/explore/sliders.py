@@ -94,5 +94,5 @@ def _table(shown: Boundary) -> str:
         numbers = map(notation.number, (z, prediction, samples.y[i]))
         return Row([notation.vector(samples.X[i]), *numbers, "wrong" if e else "right"], bool(e))
 
-    rows = [i if isinstance(i, str) else row(i) for i in shortened(len(samples.y), "row")]
+    rows = shortened(row, len(samples.y), "row")
     return Table("", ["x", "z", "ŷ", "y", "verdict"], rows)._repr_html_()

@@ -23,11 +23,20 @@ def refresh(lessons: Path, work: Path) -> list[str]:
     if work.resolve().is_relative_to(lessons.resolve()):
         raise FileExistsError(f"{work} holds the lessons themselves. Choose another folder.")
     news: list[str] = []
-    for path in sorted(lessons.glob("*/**/*")):
-        name = path.relative_to(lessons)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            news += _take(path.read_bytes(), name, work)
+    for name, data in sorted(read_files(lessons).items()):
+        if "/" in name:  # in a lesson's folder
+            news += _take(data, Path(name), work)
     return news
+
+
+def read_files(folder: Path) -> dict[str, bytes]:
+    """The files under `folder` by path, without hidden files and caches."""
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
 
 
 def _take(new: bytes, name: Path, work: Path) -> Iterator[str]:

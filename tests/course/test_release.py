@@ -11,8 +11,8 @@ import lessons
 from perceptron_course.blanks import BlankSolutions
 from perceptron_course.cli import main
 from perceptron_course.folder import Course
-from perceptron_course.release import read_files
 from perceptron_course.standing import standings
+from perceptron_lib.workspace.copies import read_files
 
 LESSON = "03_error_and_update"
 NOTEBOOK = f"{LESSON}/{LESSON}.ipynb"

@@ -21,14 +21,16 @@ def note_doubts(cells: list[NotebookNode], scheme: Scheme, found: Findings) -> N
             texts[slot] = cell.source
         elif cell.source.strip():
             own.append((len(texts), cell))
-    for slot in scheme.answers if own else ():
+    if not own:
+        return
+    for slot in scheme.answers:
         if texts[slot] == slot.cell.source:
             if any(_may_answer(place, cell, slot, scheme) for place, cell in own):
                 note = f"{slot.name} is blank, but one of the student's own cells may answer it."
                 found.review_if_lost(note, slot.graded)
         elif slot.tests:
             _note_late_names(slot, texts, own, found)
-        _note_changed_data(slot, own, scheme, found)
+    _note_changed_data(own, scheme, found)
 
 
 def _may_answer(place: int, cell: NotebookNode, slot: Slot, scheme: Scheme) -> bool:
@@ -58,16 +60,17 @@ def _note_late_names(
         found.review_if_lost(note, slot.graded)
 
 
-def _note_changed_data(slot: Slot, own: list[Placed], scheme: Scheme, found: Findings) -> None:
+def _note_changed_data(own: list[Placed], scheme: Scheme, found: Findings) -> None:
     """Trying a function on `data = [1, 2]` spoils the tests that use the assignment's `data`."""
     given = [other.solved for other in scheme.slots if other.part in (Part.LOCKED, Part.PLAIN)]
     data = {name for names in given for name in names.binds - names.imports - names.defines}
     data &= {name for answer in scheme.answers for name in answer.solved.reads}  # else restored
-    for test in slot.tests:
-        earlier = _bound_by([(place, cell) for place, cell in own if place <= test.index])
-        if changed := earlier & data & (slot.solved.reads | test.solved.reads):
-            note = f"One of the student's own cells changes {listed(sorted(changed))}."
-            found.review_if_lost(note, [test.name])
+    for slot in scheme.answers:
+        for test in slot.tests:
+            earlier = _bound_by([(place, cell) for place, cell in own if place <= test.index])
+            if changed := earlier & data & (slot.solved.reads | test.solved.reads):
+                note = f"One of the student's own cells changes {listed(sorted(changed))}."
+                found.review_if_lost(note, [test.name])
 
 
 def _bound_by(own: list[Placed]) -> set[str]:

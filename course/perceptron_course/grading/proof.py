@@ -1,9 +1,9 @@
 """Before anyone is graded, the instructor's own solution must pass, just as a student's would."""
 
-import re
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode, from_dict
 
 from perceptron_course import CourseError
@@ -59,7 +59,7 @@ def _errors(cells: list[NotebookNode]) -> str:
     """The first error, which is often the cause, and the last."""
     errors = [
         f"\n  cell {number}: "
-        + re.sub(r"\x1b\[.*?m", "", output.get("text") or f"{output.ename}: {output.evalue}")[:500]
+        + strip_ansi(output.get("text") or f"{output.ename}: {output.evalue}")[:500]
         for number, cell in enumerate(cells, 1)
         for output in cell.get("outputs", [])
         if output.output_type == "error" or (output.get("name") == "stderr" and cell is cells[-1])

@@ -17,7 +17,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import perceptron_lib
 from perceptron_course import CourseError
 from perceptron_course.folder import Course
-from perceptron_course.release import read_files, require_current
+from perceptron_course.release import require_current
+from perceptron_lib.workspace.copies import read_files
 
 FOLDER = "perceptron-handout"
 # What a student needs of this package's requirements. The rest are for grading.

@@ -18,6 +18,7 @@ from perceptron_course.grading.files import list_source
 from perceptron_course.grading.master import Master, load_masters
 from perceptron_course.registration import register
 from perceptron_course.release import leaks, proof
+from perceptron_lib.workspace.copies import read_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--check",
         action="store_true",
-        help="prove and change nothing: fail if release/ is out of date, and else register it",
+        help="run no notebook: fail if release/ is out of date, and else register it",
     )
 
 
@@ -65,16 +66,6 @@ def require_current(course: Course, assignment: str) -> dict[str, bytes]:
                 f"Run `perceptron-course release {assignment}`."
             )
     return found
-
-
-def read_files(folder: Path) -> dict[str, bytes]:
-    """The files under `folder` by path, without hidden files and caches."""
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
 
 
 def _contents(course: Course, assignment: str, masters: list[Master]) -> dict[str, bytes]:
