@@ -18,7 +18,22 @@ def weighted_sum(X: Any, i: int, w: Any, b: Any) -> Any:
 
 
 def step(z: Any, tie: int) -> int:
-    return 1 if z > 0 or (z == 0 and tie == POSITIVE) else 0
+    return int((z > 0) | ((z >= 0) & (tie == POSITIVE)))  # `or` and `and` would compile to jumps
+
+
+def error(z: Any, y: int, tie: int) -> int:
+    if tie == MISTAKE:  # a tie goes against the label
+        tie = NEGATIVE if y == 1 else POSITIVE
+    return y - step(z, tie)
+
+
+def update(X: Any, i: int, e: int, w: Any, b: Any, eta: Any, learn_bias: bool) -> Any:
+    """Changes `w` in place, and returns the new bias."""
+    for j in range(len(w)):
+        w[j] += eta * e * X[i, j]
+    if learn_bias:
+        b += eta * e
+    return b
 
 
 def learn(
@@ -26,11 +41,7 @@ def learn(
 ) -> tuple[Any, int, int, Any]:
     """Learn from one sample. Changes `w` in place, and returns z, ŷ, e and the new bias."""
     z = weighted_sum(X, i, w, b)
-    y_hat = 1 - y if tie == MISTAKE and z == 0 else step(z, tie)
-    e = y - y_hat
+    e = error(z, y, tie)
     if e != 0:
-        for j in range(len(w)):
-            w[j] += eta * e * X[i, j]
-        if learn_bias:
-            b += eta * e
-    return z, y_hat, e, b
+        b = update(X, i, e, w, b, eta, learn_bias)
+    return z, y - e, e, b

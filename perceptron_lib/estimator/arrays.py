@@ -44,7 +44,7 @@ def encode(y: np.ndarray, classes: np.ndarray | None) -> tuple[np.ndarray, np.nd
             "partial_fit takes them all as classes=."
         )
     owns = numbers[1:] if len(classes) == 2 else numbers
-    return classes, read_only(labels, np.int64), read_only(owns, np.int64)
+    return classes, read_only(labels, np.int32), read_only(owns, np.int64)
 
 
 def _classes_and_positions(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -57,15 +57,15 @@ def _classes_and_positions(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         while len(unplaced):
             found = np.union1d(found, unplaced)
             _refuse_measurements(found)
-            positions = np.zeros(len(y), np.int64)
-            for label in found[1:]:
-                positions += y >= label
-            unplaced = y[found[positions] != y]
+            places = np.zeros(len(y), np.min_scalar_type(len(found)))  # from 1; 0 if not found
+            for place, label in enumerate(found, 1):
+                places += (y == label) * places.dtype.type(place)
+            unplaced = y[places == 0]
     except TypeError:
         raise ValueError(
             "y has a missing label, or mixes text with numbers. Give each row a label of one kind."
         ) from None
-    return found, positions
+    return found, places - 1
 
 
 def _refuse_measurements(classes: np.ndarray) -> None:

@@ -10,11 +10,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from perceptron_lib import inputs, rule
 from perceptron_lib.estimator import arrays, loops
+from perceptron_lib.estimator.packs import Layout
 from perceptron_lib.inputs import Tie
 
 _KEEP = {"last": loops.LAST, "pocket": loops.POCKET, "averaged": loops.AVERAGED}
 _WORK_PER_CALL = 10**8  # Python, and so Ctrl-C, gets a turn after about this many products
 _MOST_EPOCHS_PER_CALL = 2**12
+_MANY_ROWS, _MANY_VALUES = 10_000, 2**20  # from either, X is worth loops compiled for its width
 
 
 class Perceptron(ClassifierMixin, BaseEstimator):
@@ -54,6 +56,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):
     """
 
     classes_: np.ndarray
+    _packed = False  # settled when training starts, so that every z is added up in the same order
 
     def __init__(
         self,
@@ -96,7 +99,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):
                 "for each entry of intercept_."
             )
         z = np.empty((len(rows), len(weights)))
-        loops.weighted_sums(rows, weights, biases, z)
+        self._loops(rows).weighted_sums(rows, weights, biases, z)
         if not np.isfinite(z).all():
             raise arrays.not_finite(rows)
         return z[:, 0] if len(weights) == 1 else z
@@ -124,14 +127,15 @@ class Perceptron(ClassifierMixin, BaseEstimator):
                 classes = self.classes_
             self.classes_, labels, owns = arrays.encode(arrays.column(y, len(rows)), classes)
             if afresh:
-                self._start(len(owns), rows.shape[1])
+                self._start(len(owns), *rows.shape)
             self._run(rows, labels, owns, epochs, how)
         except BaseException:
             self.__dict__ = before
             raise
         return self
 
-    def _start(self, neurons: int, features: int) -> None:
+    def _start(self, neurons: int, rows: int, features: int) -> None:
+        self._packed = rows >= _MANY_ROWS or rows * features >= _MANY_VALUES
         current, pocket, latest, total = np.zeros((4, neurons, features + 1))
         since, steps = np.zeros(neurons, np.int64), np.zeros(1, np.int64)
         dice = np.zeros(1, np.uint64)
@@ -146,14 +150,15 @@ class Perceptron(ClassifierMixin, BaseEstimator):
     ) -> None:
         memory = loops.Memory(*(array.copy() for array in self._memory))
         order = np.zeros(len(X) if how.shuffle else 0, np.uint32)
-        fewest = np.zeros(len(owns), np.int64)
+        notes = np.zeros(len(owns), np.int64), np.zeros(len(owns))
+        learn_epochs = self._loops(X).learn_epochs
         work = X.size * len(owns) * (100 if how.keep == loops.POCKET else 1)
         per_call = min(1 + _WORK_PER_CALL // work, _MOST_EPOCHS_PER_CALL)
         mistakes: list[int] = []
         try:
             while len(mistakes) < epochs and mistakes[-1:] != [0]:
                 log = np.zeros((min(per_call, epochs - len(mistakes)), len(owns)), np.int64)
-                done = loops.learn_epochs(X, y, owns, order, (*memory,), (*how,), fewest, log)
+                done = learn_epochs(X, y, owns, order, (*memory,), (*how,), notes, log)
                 mistakes += log[:done].sum(axis=1).tolist()
         except FloatingPointError:
             raise arrays.not_finite(X) from None
@@ -167,6 +172,9 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         self.coef_, self.intercept_ = kept[:, :-1].copy(), kept[:, -1].copy()
         self.mistakes_per_epoch_ = self.mistakes_per_epoch_ + mistakes
         self.n_iter_, self.converged_ = len(self.mistakes_per_epoch_), mistakes[-1] == 0
+
+    def _loops(self, X: np.ndarray) -> loops.Loops:
+        return loops.for_layout(Layout.of(X.shape[1], self._packed))
 
     def _settings(self) -> loops.Settings:
         if self.keep not in tuple(_KEEP):

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba import njit
+from numba.extending import intrinsic, overload, register_jitable
 
 from perceptron_lib import rule
 
@@ -17,10 +15,21 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "_nrt": False,
 }
+_INLINED: Any = {"forceinline": True, **_OPTIONS}
 
-helper = register_jitable(forceinline=True, **_OPTIONS)
-for function in rule.weighted_sum, rule.step, rule.learn:
+helper = register_jitable(**_INLINED)
+for function in rule.weighted_sum, rule.step, rule.error, rule.update, rule.learn:
     helper(function)
+
+
+def primitive(declare: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper for which `declare` returns a signature, and a function that emits the code."""
+    return intrinsic(prefer_literal=True)(declare)
+
+
+def helper_by_type(implement: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper whose code `implement` returns, when given the types of the arguments."""
+    return overload(implement, jit_options=_INLINED)(implement)
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -29,20 +38,3 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         return njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # neither folder can be written to
         return njit(nogil=True, **_OPTIONS)(function)
-
-
-def _prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
-    """Tell the processor that the byte at `offset` of `array` will be read soon. Reads nothing."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = context.make_array(array)(context, builder, arguments[0]).data
-        address = cgutils.pointer_add(builder, start, arguments[1], cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
-        to_read, keep_close, as_data = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(hint, [address, to_read, keep_close, as_data])
-
-    return types.void(array, types.intp), emit
-
-
-prefetch: Callable[..., None] = intrinsic(_prefetch)

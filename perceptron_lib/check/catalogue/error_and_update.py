@@ -97,6 +97,6 @@ EXERCISES = [
         ],
         returns=["weights", "bias"],
         brought=cases.FORWARD_PASS,
-        forbidden=["perceptron_lib.rule.learn"],
+        forbidden=["perceptron_lib.rule.learn", "perceptron_lib.rule.update"],
     ),
 ]
