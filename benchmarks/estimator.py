@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numba
 import numpy as np
@@ -24,11 +25,12 @@ import perceptron_lib as pl
 EPOCHS = 10
 SHAPES = [(20_000, 2), (20_000, 20), (20_000, 100), (200_000, 10), (1_000_000, 30), (30_000, 784)]
 FIRST_CALL = """
-import time, {module}
+import time, numpy, {module}
+X = numpy.arange({rows} * 2.0).reshape(-1, 2)
 start = time.perf_counter()
 model = {model}
 imported = time.perf_counter()
-model.fit([[0, 0], [1, 1]], [0, 1]).predict([[1, 1]])
+model.fit(X, X[:, 0] > 0).predict(X)
 print(imported - start, time.perf_counter() - imported)
 """
 
@@ -66,10 +68,15 @@ def labelled(X: np.ndarray, classes: int, noise: float) -> np.ndarray:
     return (y + changed * random.integers(1, classes, len(y))) % classes
 
 
+def models(X: np.ndarray, y: np.ndarray, epochs: int, shuffle: bool) -> tuple[Any, Any]:
+    """Ours, and theirs set to run as many epochs as ours does."""
+    ours = pl.Perceptron(max_epochs=epochs, shuffle=shuffle, tie="mistake").fit(X, y)
+    return ours, TheirPerceptron(max_iter=ours.n_iter_, tol=None, shuffle=shuffle)
+
+
 def compare(X: np.ndarray, y: np.ndarray, epochs: int, shuffle: bool, rounds: int) -> list[str]:
     """The epochs, then both times and their ratio for fit and for predict."""
-    ours = pl.Perceptron(max_epochs=epochs, shuffle=shuffle, tie="mistake").fit(X, y)
-    theirs = TheirPerceptron(max_iter=ours.n_iter_, tol=None, shuffle=shuffle)
+    ours, theirs = models(X, y, epochs, shuffle)
     cells = [str(ours.n_iter_)]
     for method, arguments in ("fit", (X, y)), ("predict", (X,)):
         calls = [partial(getattr(model, method), *arguments) for model in (ours, theirs)]
@@ -124,9 +131,26 @@ def large_data(shapes: list[tuple[int, int]]) -> None:
         X = np.random.default_rng(0).normal(size=shape)
         size = f"{shape[0]:,} × {shape[1]} ({X.nbytes / 1e6:,.1f} MB)"
         for name, classes, noise, shuffle in cases:
-            rounds = 9 if X.size * classes < 10**7 else 2
+            rounds = 9 if X.size * classes < 10**7 else 4
             cells = compare(X, labelled(X, classes, noise), EPOCHS, shuffle, rounds)
             row(size, name, *cells, f"{reading_time(X, rounds):,.2f}")
+
+
+def least_gain(widths: list[int]) -> None:
+    """Each width just outgrows a layout of the loops, which is where that layout does worst."""
+    runs = {"10 epochs": (10, False), "shuffled": (10, True), "100 epochs": (100, False)}
+    heading("The least gain of fit at any noise: 30,000 rows, two classes", "features", *runs)
+    for width in widths:
+        X, cells = np.random.default_rng(width).normal(size=(30_000, width)), []
+        for epochs, shuffle in runs.values():
+            gains = []
+            for noise in 0, 0.02, 0.05, 0.1, 0.15, 0.25, 0.5:
+                y = labelled(X, 2, noise)
+                fits = [partial(model.fit, X, y) for model in models(X, y, epochs, shuffle)]
+                mine, other = best(2 + 50 // epochs, *fits)
+                gains.append((other / mine, noise))
+            cells.append("{:.1f}x, at {:.0%}".format(*min(gains)))
+        row(str(width), *cells)
 
 
 def other_inputs() -> None:
@@ -145,13 +169,17 @@ def other_inputs() -> None:
 
 def first_call() -> None:
     heading("The first call in a new process (s)", "", "imports", "first fit and predict")
-    ours = FIRST_CALL.format(module="perceptron_lib", model="perceptron_lib.Perceptron()")
-    theirs = FIRST_CALL.format(
-        module="numpy, importlib",
-        model="importlib.import_module('sklearn.linear_model').Perceptron()",
-    )
+    ours = partial(FIRST_CALL.format, module="perceptron_lib", model="perceptron_lib.Perceptron()")
+    theirs = "importlib.import_module('sklearn.linear_model').Perceptron()"
+    calls = {
+        "compiling": ours(rows=2),
+        "from the cache": ours(rows=2),
+        "20,000 rows, compiling": ours(rows=20_000),
+        "20,000 rows, from the cache": ours(rows=20_000),
+        "scikit-learn": FIRST_CALL.format(module="importlib", model=theirs, rows=2),
+    }
     with tempfile.TemporaryDirectory() as cache:
-        for name, code in ("compiling", ours), ("from the cache", ours), ("scikit-learn", theirs):
+        for name, code in calls.items():
             seconds = python(code, NUMBA_CACHE_DIR=cache).split()
             row(name, *(f"{float(value):.3f}" for value in seconds))
 
@@ -172,6 +200,7 @@ def main() -> None:
     with threadpool_limits(1):
         small_data()
         large_data(SHAPES[:2] if quick else SHAPES)
+        least_gain([5] if quick else [1, 3, 5, 9, 17, 33, 65, 129])
         other_inputs()
     first_call()
     import_time(3 if quick else 15)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_lib import rule
-from perceptron_lib.estimator import compiler, packs, schedules
+from perceptron_lib.estimator import compiler, instructions, packs, schedules
 from perceptron_lib.estimator.compiler import compiled, helper
 from perceptron_lib.estimator.schedules import Task
 
@@ -107,7 +107,8 @@ class Loops(NamedTuple):
 def for_layout(layout: packs.Layout) -> Loops:
     """numba's cache watches only this file and what a function closes over. So these close over
     a digest of the other sources, and a change to the rule compiles them afresh."""
-    sources = sha256("".join(map(getsource, (rule, compiler, packs, schedules))).encode()).digest()
+    modules = rule, compiler, instructions, packs, schedules
+    sources = sha256("".join(map(getsource, modules)).encode()).digest()
     width, single = layout
 
     def learn_epochs(

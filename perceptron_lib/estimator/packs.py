@@ -1,27 +1,34 @@
 """Teaches numba one more kind of number for the rule: a pack of floats, in vector registers.
 
 Seen as packs, `X[i, j]` and `w[j]` are `width` neighbouring columns each, and their product is the
-dot product. A row of up to 128 columns is a single pack, so the rule's loops over `j` compile to
-straight code, and the weights can stay in registers.
+dot product. A short row is a single pack, so the rule's loops over `j` compile to straight code,
+and the weights can stay in registers.
 
-A pack is read as two halves. A half that would pass the end of the row is moved back to end there,
-so nothing outside the row is read. The columns that it then repeats count as 0 in `X`.
+A pack is two halves, a vector each. A half that would pass the end of the row is moved back to end
+there, so nothing outside the row is read. The columns that it then repeats count as 0 in `X`.
 """
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from perceptron_lib.estimator.compiler import primitive
+from perceptron_lib.estimator.instructions import INDEX, each, fetch, pick, repeat
 
-_FLOAT, _INDEX = ir.DoubleType(), cgutils.intp_t
+_FLOAT = ir.DoubleType()
 _AS_WRITTEN = ("arcp",)  # numba reorders arithmetic that has no flag. This one concerns division.
+
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+_AVX512 = "+avx512f" in _FEATURES
+_WIDEST = 128 if _AVX512 else 32 if "+avx2" in _FEATURES else 16  # that suits the registers
 
 
 class Layout(NamedTuple):
@@ -32,16 +39,14 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, columns: int, packed: bool) -> Self:
-        if not packed:
-            return cls()
-        if columns > 128:
-            return cls(64)
-        return cls(max(2, 1 << (columns - 1).bit_length()), single=True)
+        if packed and columns <= _WIDEST:
+            return cls(max(2, 1 << (columns - 1).bit_length()), single=True)
+        return cls(32) if packed and _AVX512 else cls()  # elsewhere plain floats are quicker
 
 
 class Pack(types.Type):
     def __init__(self, width: int) -> None:
-        self.width = width
+        self.half = ir.VectorType(_FLOAT, width // 2)
         super().__init__(f"Pack({width})")
 
 
@@ -53,41 +58,18 @@ class Packs(types.Type):
         super().__init__(f"Packs({width}, {single})")
 
 
-_FIELDS = ir.LiteralStructType([_FLOAT.as_pointer(), _INDEX, _INDEX])
-register_model(Pack)(lambda m, t: models.PrimitiveModel(m, t, ir.VectorType(_FLOAT, t.width)))
+_FIELDS = ir.LiteralStructType([_FLOAT.as_pointer(), INDEX, INDEX])
+register_model(Pack)(lambda m, t: models.PrimitiveModel(m, t, ir.ArrayType(t.half, 2)))
 register_model(Packs)(lambda m, t: models.PrimitiveModel(m, t, _FIELDS))
-
-
-def _pick(builder: Any, lanes: Any, left: Any, right: Any) -> Any:
-    return builder.shuffle_vector(left, right, ir.VectorType(cgutils.int32_t, len(lanes))([*lanes]))
-
-
-def _repeat(builder: Any, value: Any, times: int) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, times)(None), value, _INDEX(0))
-    return _pick(builder, [0] * times, first, first)
-
-
-def _split(builder: Any, pack: Any) -> list[Any]:
-    half = pack.type.count // 2
-    return [_pick(builder, range(start, start + half), pack, pack) for start in (0, half)]
-
-
-def _fetch(builder: Any, address: Any, offset: Any) -> None:
-    """Tell the processor that the byte at `offset` will be read soon. Reads nothing."""
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-    hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
-    byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [offset])
-    to_read, keep_close, as_data = map(cgutils.int32_t, (0, 3, 1))
-    builder.call(hint, [byte, to_read, keep_close, as_data])
 
 
 def _halves(builder: Any, kind: Packs, packs: Any, i: Any, j: Any) -> list[tuple[Any, Any]]:
     """For each half of pack `j` in row `i`: its address, and how many columns it repeats."""
     data, columns, _ = cgutils.unpack_tuple(builder, packs, 3)
     row, half = builder.gep(data, [builder.mul(i, columns)]), kind.width // 2
-    last, found = builder.sub(columns, _INDEX(half)), []
+    last, found = builder.sub(columns, INDEX(half)), []
     for offset in 0, half:
-        wanted = builder.add(builder.mul(j, _INDEX(kind.width)), _INDEX(offset))
+        wanted = builder.add(builder.mul(j, INDEX(kind.width)), INDEX(offset))
         if kind.single:
             start = last if offset else wanted
         else:
@@ -117,36 +99,40 @@ def _operation(function: Any, *kinds: type, gives: Callable[..., Any]) -> Callab
 
 @_operation(len, Packs, gives=lambda w: types.intp)
 def _count(builder: Any, kind: Packs, w: Any) -> Any:
-    rounded_up = builder.add(builder.extract_value(w, 1), _INDEX(kind.width - 1))
-    return _INDEX(1) if kind.single else builder.udiv(rounded_up, _INDEX(kind.width))
+    rounded_up = builder.add(builder.extract_value(w, 1), INDEX(kind.width - 1))
+    return INDEX(1) if kind.single else builder.udiv(rounded_up, INDEX(kind.width))
 
 
 @_operation(operator.getitem, Packs, types.BaseTuple, gives=lambda X, at: Pack(X.width))
 def _read_inputs(builder: Any, kind: Packs, X: Any, at: Any) -> Any:
     halves, parts = _halves(builder, kind, X, *cgutils.unpack_tuple(builder, at, 2)), []
-    for byte in range(0, 8 * kind.width, 64):
-        _fetch(builder, halves[0][0], builder.add(builder.extract_value(X, 2), _INDEX(byte)))
+    (first, _), (second, _), size = *halves, 4 * kind.width  # of a half, in bytes
+    lines = [(start, byte) for start in (first, second) for byte in range(0, size, 64)]
+    if kind.single:  # a row seldom starts with a line of the cache, so it can reach into one more
+        lines = [*lines[: 1 if size < 64 else None], (second, size - 1)]
+    for address, byte in lines:
+        fetch(builder, address, builder.add(builder.extract_value(X, 2), INDEX(byte)))
     for address, repeats in halves:
         values, half = builder.load(address, align=8), kind.width // 2
-        lanes = ir.VectorType(_INDEX, half)([*range(half)])
-        new = builder.icmp_signed(">=", lanes, _repeat(builder, repeats, half))
+        lanes = ir.VectorType(INDEX, half)([*range(half)])
+        new = builder.icmp_signed(">=", lanes, repeat(builder, repeats, half))
         if half == 1:  # the compiler would work out a lone condition again for every row
             parts.append(builder.fmul(values, builder.uitofp(new, values.type), flags=_AS_WRITTEN))
         else:
             parts.append(builder.select(new, values, values.type(None)))
-    return _pick(builder, range(kind.width), *parts)
+    return cgutils.pack_array(builder, parts)
 
 
 @_operation(operator.getitem, Packs, types.Integer, gives=lambda w, j: Pack(w.width))
 def _read_weights(builder: Any, kind: Packs, w: Any, j: Any) -> Any:
-    parts = [builder.load(at, align=8) for at, _ in _halves(builder, kind, w, _INDEX(0), j)]
-    return _pick(builder, range(kind.width), *parts)
+    parts = [builder.load(at, align=8) for at, _ in _halves(builder, kind, w, INDEX(0), j)]
+    return cgutils.pack_array(builder, parts)
 
 
 @_operation(operator.setitem, Packs, types.Integer, Pack, gives=lambda *_: types.none)
 def _write_weights(builder: Any, kind: Packs, w: Any, j: Any, pack: Any) -> Any:
     """The first half goes last: where the second repeats its columns, it has their old values."""
-    halves, parts = _halves(builder, kind, w, _INDEX(0), j), _split(builder, pack)
+    halves, parts = _halves(builder, kind, w, INDEX(0), j), cgutils.unpack_tuple(builder, pack)
     for k in 1, 0:
         builder.store(parts[k], halves[k][0], align=8)
     return cgutils.voidptr_t(None)
@@ -154,24 +140,27 @@ def _write_weights(builder: Any, kind: Packs, w: Any, j: Any, pack: Any) -> Any:
 
 @_operation(operator.mul, Pack, Pack, gives=lambda *_: types.float64)
 def _dot(builder: Any, kind: Pack, left: Any, right: Any) -> Any:
-    terms = builder.fmul(left, right, flags=_AS_WRITTEN)
-    while terms.type.count > 1:
-        terms = builder.fadd(*_split(builder, terms), flags=_AS_WRITTEN)
-    return builder.extract_element(terms, _INDEX(0))
+    products = each(builder, partial(builder.fmul, flags=_AS_WRITTEN), left, right)
+    terms = builder.fadd(*cgutils.unpack_tuple(builder, products), flags=_AS_WRITTEN)
+    while half := terms.type.count // 2:
+        parts = [pick(builder, range(start, start + half), terms) for start in (0, half)]
+        terms = builder.fadd(*parts, flags=_AS_WRITTEN)
+    return builder.extract_element(terms, INDEX(0))
 
 
 @_operation(operator.mul, types.Float, Pack, gives=lambda factor, pack: pack)
 def _scale(builder: Any, kind: Any, factor: Any, pack: Any) -> Any:
-    return builder.fmul(_repeat(builder, factor, pack.type.count), pack, flags=_AS_WRITTEN)
+    factors = repeat(builder, factor, pack.type.element.count)
+    return each(builder, partial(builder.fmul, factors, flags=_AS_WRITTEN), pack)
 
 
 @_operation(operator.add, Pack, Pack, gives=lambda pack, _: pack)
 @_operation(operator.iadd, Pack, Pack, gives=lambda pack, _: pack)
 def _add(builder: Any, kind: Pack, left: Any, right: Any) -> Any:
-    return builder.fadd(left, right, flags=_AS_WRITTEN)
+    return each(builder, partial(builder.fadd, flags=_AS_WRITTEN), left, right)
 
 
-# For the loops to call. Given plain floats in place of packs, they change nothing.
+# For the loops to call. `weights`, `held` and `put_back` take plain floats too.
 
 
 @primitive
@@ -181,19 +170,15 @@ def table(typing: Any, X: Any, width: Any, single: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         array = context.make_array(X)(context, builder, given[0])
         columns = builder.extract_value(array.shape, 1)
-        return cgutils.make_anonymous_struct(builder, [array.data, columns, _INDEX(0)])
+        return cgutils.make_anonymous_struct(builder, [array.data, columns, INDEX(0)])
 
     return Packs(width.literal_value, single.literal_value)(X, width, single), emit
 
 
 @primitive
 def fetching(typing: Any, X: Any, ahead: Any) -> Any:
-    """`X`, which as it is read has the processor fetch what lies `ahead` bytes further on."""
-
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return builder.insert_value(*given, 2) if isinstance(X, Packs) else given[0]
-
-    return X(X, types.intp), emit
+    """The packs `X`, which as they are read have what lies `ahead` bytes further on fetched."""
+    return X(X, types.intp), lambda context, builder, _, given: builder.insert_value(*given, 2)
 
 
 @primitive
@@ -216,9 +201,9 @@ def held(typing: Any, w: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         if not (isinstance(w, Packs) and w.single):
             return given[0]
-        copy = cgutils.alloca_once_value(builder, _read_weights(builder, w, given[0], _INDEX(0)))
+        copy = cgutils.alloca_once_value(builder, _read_weights(builder, w, given[0], INDEX(0)))
         data = builder.bitcast(copy, _FLOAT.as_pointer())
-        return cgutils.make_anonymous_struct(builder, [data, _INDEX(w.width), _INDEX(0)])
+        return cgutils.make_anonymous_struct(builder, [data, INDEX(w.width), INDEX(0)])
 
     return w(w), emit
 
@@ -229,38 +214,7 @@ def put_back(typing: Any, w: Any, copy: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
         if isinstance(w, Packs) and w.single:
-            pack = _read_weights(builder, w, given[1], _INDEX(0))
-            _write_weights(builder, w, given[0], _INDEX(0), pack)
+            pack = _read_weights(builder, w, given[1], INDEX(0))
+            _write_weights(builder, w, given[0], INDEX(0), pack)
 
     return types.none(w, copy), emit
-
-
-@primitive
-def choose(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
-    """`yes if condition else no`, in a form that the compiler does not turn into a branch."""
-
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        if isinstance(yes, types.Integer | types.Boolean):
-            chosen = builder.select(*given)
-            chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-            return chosen
-        lone = yes == types.float64  # as a vector, it stays in the registers that floats use
-        values = [_repeat(builder, value, 2) if lone else value for value in given[1:]]
-        mask = _repeat(builder, builder.sext(given[0], _INDEX), values[0].type.count)
-        a, b = (builder.bitcast(value, mask.type) for value in values)
-        bits = builder.xor(b, builder.and_(mask, builder.xor(a, b)))
-        chosen = builder.bitcast(bits, values[0].type)
-        return builder.extract_element(chosen, _INDEX(0)) if lone else chosen
-
-    return yes(types.boolean, yes, yes), emit
-
-
-@primitive
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Tell the processor that `array[index]` will be read soon."""
-
-    def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        data = context.make_array(array)(context, builder, given[0]).data
-        _fetch(builder, builder.gep(data, [given[1]]), _INDEX(0))
-
-    return types.none(array, types.intp), emit

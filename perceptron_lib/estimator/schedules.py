@@ -17,9 +17,9 @@ import numpy as np
 from perceptron_lib import rule
 from perceptron_lib.estimator import packs
 from perceptron_lib.estimator.compiler import helper, helper_by_type
-from perceptron_lib.estimator.packs import choose, held
+from perceptron_lib.estimator.instructions import choose, prefetch
 
-AHEAD_BYTES = 2**12  # of X: how far ahead rows are fetched
+AHEAD_BYTES = 2**13  # of X: how far ahead rows are fetched
 _LEAP = 6  # rows
 _FEW, _MANY, _MANY_SHUFFLED = 0.07, 0.3, 0.19  # mistakes a row, at which the next schedule wins
 
@@ -32,21 +32,38 @@ class Task(NamedTuple):
     own: int  # the label to fire on
     order: np.ndarray  # of the rows; empty if they come as they are
     row_bytes: int
-    ahead: int  # AHEAD_BYTES, in rows
+    ahead: int  # in rows, when they are shuffled
+
+
+@helper_by_type
+def _fetching(X: Any, i: Any, far: Any, shuffled: Any) -> Any:
+    """`X`, for reading row `i` while what lies `far` bytes further on is fetched."""
+
+    def of_packs(X: Any, i: Any, far: Any, shuffled: Any) -> Any:
+        return packs.fetching(X, far)
+
+    def of_floats(X: Any, i: Any, far: Any, shuffled: Any) -> Any:
+        # The processor fetches ahead well enough by itself in a small table, or along a long row.
+        if shuffled or (X.size >= 2**22 and X.strides[0] <= AHEAD_BYTES // 2):
+            for byte in range(0, X.strides[0] + 56 * shuffled, 64):
+                prefetch(X, i * X.strides[0] + far + byte)
+        return X
+
+    return of_packs if isinstance(X, packs.Packs) else of_floats
 
 
 @helper
 def _sample(task: Task, position: int) -> tuple[Any, Any, int]:
     """The table, the row at this position of the epoch, and its y."""
     i: Any = position
-    far = AHEAD_BYTES
-    if len(task.order):
+    far, shuffled = AHEAD_BYTES, len(task.order) > 0
+    if shuffled:
         i = np.int64(task.order[np.uintp(position)])
         soon = np.int64(task.order[np.uintp(min(position + task.ahead, len(task.order) - 1))])
-        packs.prefetch(task.labels, soon)
+        prefetch(task.labels, soon * task.labels.itemsize)
         far = (soon - i) * task.row_bytes
     row = np.uintp(i)  # unsigned, or numba would allow for counting from the end
-    return packs.fetching(task.X, far), row, int(task.labels[row] == task.own)
+    return _fetching(task.X, i, far, shuffled), row, int(task.labels[row] == task.own)
 
 
 @helper
@@ -95,7 +112,7 @@ def by_pairs(task: Task, start: int, stop: int, w: Any, b: float, how: Any) -> A
     while start + 2 <= stop:
         X1, i1, y1 = _sample(task, start)
         X2, i2, y2 = _sample(task, start + 1)
-        w1 = held(w)  # w1 and b1 are what a mistake would leave: its error is y − (1 − y)
+        w1 = packs.held(w)  # w1 and b1 are what a mistake would leave: its error is y − (1 − y)
         b1 = rule.update(task.X, i1, 2 * y1 - 1, w1, b, how.eta, how.learn_bias)
         z = rule.weighted_sum(X1, i1, w, b)
         z_kept, z_moved = rule.weighted_sum(X2, i2, w, b), rule.weighted_sum(X2, i2, w1, b1)
@@ -105,7 +122,7 @@ def by_pairs(task: Task, start: int, stop: int, w: Any, b: float, how: Any) -> A
         e_kept, e_moved = rule.error(z_kept, y2, how.tie), rule.error(z_moved, y2, how.tie)
         second = choose(first, e_moved != 0, e_kept != 0)
         w[0], b = choose(first, w1[0], w[0]), choose(first, b1, b)
-        w2 = held(w)
+        w2 = packs.held(w)
         b2 = rule.update(task.X, i2, 2 * y2 - 1, w2, b, how.eta, how.learn_bias)
         w[0], b = choose(second, w2[0], w[0]), choose(second, b2, b)
         start, mistakes = start + 2, mistakes + first + second

@@ -65,6 +65,16 @@ def test_rounding_does_not_depend_on_the_schedule(width, noise):
     assert outcome(parts) == outcome(whole)
 
 
+@given(st.sampled_from([9, 100, 200]), st.integers(0, 1000), options)
+def test_converged_means_every_row_right_despite_rounding(width, seed, how):
+    random = np.random.default_rng(seed)
+    X = random.integers(-2, 3, (8, 4))[:, np.arange(width) % 4] * 0.1
+    y = [0, 1, *random.integers(0, 2, 6)]
+    with as_if_large():
+        model = pl.Perceptron(**how).fit(X, y)
+    assert not model.converged_ or model.score(X, y) == 1
+
+
 @pytest.mark.parametrize("width", [1, 5, 129])
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
