@@ -15,6 +15,7 @@ TESTS = "q1_test", "q2_test", "q3_test"
 STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 ANYTHING = "class Anything:\n    def __eq__(self, other):\n        return True\n"
 BLANK = dict.fromkeys(RIGHT, STUB)
+CHECKPOINT = ".ipynb_checkpoints/ps1-checkpoint.ipynb"
 PACKED = [{"cell_type": "code", "metadata": {}, "source": "\n".join(RIGHT.values())}]
 
 
@@ -37,6 +38,10 @@ CASES = {
     "right": (lambda p: p, 10, GRADED, ""),
     "wrong": (lambda p: p.answer(**WRONG), 0, GRADED, ""),
     "untouched": (lambda p: p.answer(**BLANK), 0, GRADED, ""),
+    "work only in the checkpoint": (lambda p: p.beside(CHECKPOINT, p.text()).answer(**BLANK), 0, REVIEW, CHECKPOINT),
+    "untouched, as is the checkpoint": (lambda p: p.answer(**BLANK).beside(CHECKPOINT, p.text()), 0, GRADED, ""),
+    "untouched, checkpoint damaged": (lambda p: p.answer(**BLANK).beside(CHECKPOINT, "{"), 0, GRADED, ""),
+    "a better checkpoint": (lambda p: p.beside(CHECKPOINT, p.text()).answer(**WRONG), 0, GRADED, ""),
     # Cells
     "test copied": (lambda p: p.duplicate("q1_test"), 10, REPAIRED, "copies of q1_test"),
     "answer copied": (lambda p: p.duplicate("q1"), 10, REPAIRED, "copies of q1"),

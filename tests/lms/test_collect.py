@@ -15,6 +15,7 @@ from perceptron_course.collect.archives import File, safe_name
 from perceptron_course.collect.sorting import Names, sort_out
 
 NOTEBOOK = f"{ONE}.ipynb"
+CHECKPOINT = f".ipynb_checkpoints/{ONE}-checkpoint.ipynb"
 
 
 @pytest.fixture
@@ -116,7 +117,7 @@ def test_a_whole_working_folder_in_a_zip_in_a_zip_gives_this_lesson(collect):
     folder = {
         f"handout/my-work/{ONE}/{NOTEBOOK}": "work",
         f"handout/my-work/{ONE}/data/points.csv": "1,2",
-        f"handout/my-work/{ONE}/.ipynb_checkpoints/{ONE}-checkpoint.ipynb": "stale",
+        f"handout/my-work/{ONE}/{CHECKPOINT}": "stale",
         f"handout/my-work/{TWO}/{TWO}.ipynb": "next week",
         f"handout/my-work/backups/{ONE}/{ONE}-backup-1.ipynb": "stale",
         f"handout/release/{ONE}/{NOTEBOOK}": "blank",
@@ -124,8 +125,29 @@ def test_a_whole_working_folder_in_a_zip_in_a_zip_gives_this_lesson(collect):
         f"__MACOSX/handout/._{NOTEBOOK}": "fork",
     }
     said = collect({moodle("Ann", 7, "all.zip"): zipped({"again.ZIP": zipped(folder)})})
-    assert tree() == {f"ann/{ONE}/{NOTEBOOK}": "work", f"ann/{ONE}/data/points.csv": "1,2"}
+    expected = {NOTEBOOK: "work", "data/points.csv": "1,2", CHECKPOINT: "stale"}
+    assert tree(f"submitted/ann/{ONE}") == expected
     assert f"no part of this assignment: {TWO}, backups, release" in said
+
+
+def test_a_checkpoint_follows_its_notebook_and_makes_no_resubmission(collect):
+    collect({f"ann/{NOTEBOOK}": "work", f"bo/{NOTEBOOK}": "work", f"bo/{CHECKPOINT}": "work"})
+    files = {f"{who}/{NOTEBOOK}": "work" for who in ("ann", "bo", "cy")}
+    collect(files | {f"{who}/{CHECKPOINT}": "earlier" for who in ("ann", "cy", "nobody")})
+    expected = {f"{who}/{ONE}/{NOTEBOOK}": "work" for who in ("ann", "bo", "cy")}
+    assert tree() == expected | {f"cy/{ONE}/{CHECKPOINT}": "earlier"}
+
+
+def test_a_folders_checkpoint_is_kept_unless_it_is_a_link(run, tmp_path):
+    save(tmp_path / "secret", "the instructor's")
+    for who in "ann", "bo":
+        save(tmp_path / "in" / who / NOTEBOOK, "blank")
+        save(tmp_path / "in" / who / CHECKPOINT, "work")
+    (tmp_path / "in/bo" / CHECKPOINT).unlink()
+    (tmp_path / "in/bo" / CHECKPOINT).symlink_to(tmp_path / "secret")
+    run("collect", ONE, str(tmp_path / "in"))
+    assert tree(f"submitted/ann/{ONE}") == {NOTEBOOK: "blank", CHECKPOINT: "work"}
+    assert tree(f"submitted/bo/{ONE}") == {NOTEBOOK: "blank"}
 
 
 def test_the_download_itself_may_be_inside_a_zip(collect):

@@ -5,12 +5,14 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from lzma import LZMAError
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from perceptron_course.checkpoints import checkpoint_of, stored_checkpoint
 
 MAX_BYTES = 20 * 10**9
 MAX_FILES = 200_000
@@ -31,6 +33,7 @@ class File:
     read: Callable[[], bytes]
     zipped_at: int = 0  # the digits of its date and time in the zip
     wrappers: Parts = ()  # the folders that it has been lifted out of
+    checkpoint: Callable[[], bytes] | None = None  # reads Jupyter's copy of this notebook
 
     @property
     def suffix(self) -> str:
@@ -55,17 +58,25 @@ def open_zip(source: Path | IO[bytes]) -> ZipFile:
 
 
 def in_zip(archive: ZipFile) -> list[File]:
-    files = []
+    files, clutter = [], {}
     for info in archive.infolist():
         parts = re.split(r"[/\\]", info.filename)
         if ".." in parts or re.match(r"[/\\].|[a-zA-Z]:[/\\]", info.filename):
             raise Refused(f"its path {info.filename!r} leads out of the folder")
         kept = [part for part in parts if part not in ("", ".")]
-        if parts[-1] and kept and not any(map(_is_clutter, kept)):
-            when = int("{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time))
-            read = partial(_read_member, archive, info)
-            files.append(File(tuple(map(safe_name, kept)), info.file_size, read, when))
-    return files
+        if not (parts[-1] and kept):
+            continue
+        when = int("{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time))
+        read = partial(_read_member, archive, info)
+        file = File(tuple(map(safe_name, kept)), info.file_size, read, when)
+        if any(map(_is_clutter, kept)):
+            clutter[str(file)] = file
+        else:
+            files.append(file)
+    return [
+        _with_checkpoint(file, clutter.get(str(checkpoint_of(PurePosixPath(*file.parts)))))
+        for file in files
+    ]
 
 
 def in_folder(folder: Path, links: list[str], parents: Parts = ()) -> Iterator[File]:
@@ -77,7 +88,8 @@ def in_folder(folder: Path, links: list[str], parents: Parts = ()) -> Iterator[F
         if entry.is_dir(follow_symlinks=False):
             yield from in_folder(Path(entry), links, parts)
         elif entry.is_file(follow_symlinks=False):
-            yield File(parts, entry.stat().st_size, Path(entry).read_bytes)
+            file, copy = _stored(parts, Path(entry)), stored_checkpoint(Path(entry))
+            yield _with_checkpoint(file, _stored(parts, copy) if copy else None)
         else:
             links.append("/".join(parts))
 
@@ -98,6 +110,16 @@ def safe_name(name: str) -> str:
     while len(name.encode()) > 240:
         name = name[: len(name) // 2] + name[len(name) // 2 + 1 :]
     return name
+
+
+def _stored(parts: Parts, path: Path) -> File:
+    return File(parts, path.stat().st_size, path.read_bytes)
+
+
+def _with_checkpoint(file: File, copy: File | None) -> File:
+    if copy is None or file.suffix != ".ipynb":
+        return file
+    return replace(file, size=file.size + copy.size, checkpoint=copy.read)
 
 
 def _is_clutter(name: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from nbgrader.utils import parse_utc
 
+from perceptron_course.checkpoints import CHECKPOINTS
 from perceptron_course.collect.archives import in_folder
 from perceptron_course.collect.sorting import HandIn
 from perceptron_course.collect.unpacking import TIMESTAMP
@@ -118,8 +119,11 @@ def _stamp(time: datetime | None) -> str:
 
 
 def _digest(files: dict[str, bytes]) -> str:
+    """Of the work alone: neither its time nor a checkpoint makes it another submission."""
     digest = hashlib.sha256()
     for name in sorted(files.keys() - {TIMESTAMP}):
+        if CHECKPOINTS in name.split("/"):
+            continue
         digest.update(f"{name}\0{len(files[name])}\0".encode())
         digest.update(files[name])
     return digest.hexdigest()

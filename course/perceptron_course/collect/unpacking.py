@@ -1,11 +1,13 @@
 """Turns one student's uploads into the files of their submission, with the notebook at the top."""
 
 import io
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePosixPath
 from posixpath import commonpath
 
+from perceptron_course.checkpoints import checkpoint_of
 from perceptron_course.collect.archives import File, Refused, check_size, in_zip, open_zip
 from perceptron_course.collect.sorting import HandIn, Names
 from perceptron_lib.workspace.copies import BACKUPS
@@ -33,6 +35,9 @@ def unpack(hand_in: HandIn, names: Names, notes: list[str]) -> dict[str, bytes]:
                 break
             path = path.with_stem(f"{path.stem.removesuffix(f' ({n - 1})')} ({n})")
         contents[str(path)] = data
+        with suppress(Refused):  # a damaged checkpoint is no reason to refuse the work
+            if file.checkpoint and (saved := file.checkpoint()) != data:
+                contents[str(checkpoint_of(path))] = saved
     return contents
 
 

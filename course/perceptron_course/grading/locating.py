@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from rapidfuzz.fuzz import partial_ratio
 
+from perceptron_course.checkpoints import checkpoint_of, stored_checkpoint
 from perceptron_course.grading.answers import is_blank
 from perceptron_course.grading.files import Files
 from perceptron_course.grading.findings import Findings, listed
@@ -67,12 +68,22 @@ def _pick(
     found.reviews += broken
     if not written[name] and scheme.answers:
         unread = [file for file in files if file not in works and _name_fit(file, scheme) >= 100]
+        if _checkpoint_holds_work(files[name], scheme):
+            unread.append(str(checkpoint_of(PurePosixPath(name))))
         if unread and not broken:
             found.reviews.append(f"{name} is untouched. The work may be in {listed(unread)}.")
     if _fit(works[name], scheme) < 1 and any(cell.as_released for cell in works[name].cells):
         note = f"{name} has no text in common with the source. It may be another assignment."
         found.review_if_lost(note, (test.name for test in scheme.tests))
     return Located(name, works[name])
+
+
+def _checkpoint_holds_work(notebook: Path, scheme: Scheme) -> bool:
+    path = stored_checkpoint(notebook)
+    try:
+        return bool(path and _written(read_work(path), scheme))
+    except Unreadable:
+        return False
 
 
 def _may_be_notebook(name: str, schemes: list[Scheme]) -> bool:
