@@ -82,7 +82,8 @@ class Player(Explorer):
         before = Line.of(*old) if taken and step.error else None
         bars = story.progress(run, step.epoch if taken else 0)
         chart = bars.svg if live else bars._repr_html_()
-        told = story.step(run, taken - 1) if taken else story.opening(run)
+        coming = next((run.steps[stop - 1] for stop in self._stops if stop > taken), None)
+        told = story.step(run, taken - 1, coming) if taken else story.opening(run)
         drawing = canvas.draw(shown, "after:" if taken else "start:", before, step.row)
         return drawing, f"{told}{chart}<div>{self._ending}</div>"
 

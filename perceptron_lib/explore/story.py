@@ -22,13 +22,13 @@ def opening(run: Run) -> str:
     return _told(run, first, heading, ["z = ?", "ŷ = ?"], "e = ?", update)
 
 
-def step(run: Run, index: int) -> str:
+def step(run: Run, index: int, coming: Step | None) -> str:
     """Forward pass → error → update with the numbers filled in, as HTML of a steady height."""
     now = run.steps[index]
     rule = _UPDATE if now.error else "none, as e = 0"
     update = _stage("3. Update", rule, update_lines(run, now), changed=bool(now.error))
     heading = f"<b>Step {index + 1:,} of {len(run.steps):,}</b>, in epoch {now.epoch:,}"
-    for coming in run.steps[index + 1 : index + 2]:
+    if coming:
         heading += f". Next: {vector(coming.x)}, y = {coming.y}"
     return _told(run, now, heading, forward_lines(run, now), error_line(now), update)
 

@@ -98,6 +98,17 @@ def test_updates_only_skips_the_rest_and_the_ends_hold():
     assert "Step 9 of 16" in said(player)
 
 
+@pytest.mark.parametrize("updates_only", [False, True])
+def test_the_sample_announced_is_the_one_that_next_shows(updates_only):
+    player = pl.explore.training(pl.train(*OR))
+    player.updates_only.value = updates_only
+    player.forward.click()
+    while announced := re.search(r"Next: (\(\d, \d\), y = \d)", said(player)):
+        player.forward.click()
+        assert f"x = {announced[1]}" in said(player)
+    assert "Step 16 of 16" in said(player)
+
+
 @given(rows, st.sampled_from(["positive", "negative", "mistake"]))
 def test_any_run_plays_and_a_claimed_cycle_is_real(rows, tie):
     X, y = zip(*rows, strict=True)
