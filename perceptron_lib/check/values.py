@@ -28,7 +28,10 @@ def plain(value: Any) -> Any:
         if type(value) is float or value is None or value is ...:
             return value
         if isinstance(value, int | Real | Decimal | np.bool_):
-            return float(value)
+            try:
+                return float(value)
+            except OverflowError:
+                return "a number too large for a float"
         if isinstance(value, str | bytes):
             return f"the text {value!r:.80}"
         if hasattr(value, "__array__"):

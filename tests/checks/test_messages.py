@@ -13,6 +13,7 @@ import perceptron_lib as pl
 from lessons import failure, solution
 from perceptron_lib.check import by_hand, catalogue
 from perceptron_lib.check.functions import Function
+from perceptron_lib.check.numbers import Numbers
 from perceptron_lib.check.values import leaves, plain, same, shown
 
 CODE = ["weighted_sum", "step", "predict", "truth_table", "chain", "update", "train", "mended"]
@@ -200,3 +201,8 @@ def test_a_value_equals_itself_in_any_container_and_nothing_else(value):
 def test_a_trace_has_only_its_own_steps():
     with pytest.raises(ValueError, match="steps 1 to 1"):
         by_hand.Trace("t", (0, 0), 0, [(1, 1)], [1], 1).step(2, {})
+
+
+def test_a_number_too_large_for_a_float_is_a_wrong_answer():
+    verdict = Numbers("sum", {"z": 1}).judge({"sum": {"z": 10**400}})
+    assert verdict.status == "wrong" and "too large" in str(verdict.facts)
