@@ -35,7 +35,8 @@ def _blend(builder: Any, condition: Any, yes: Any, no: Any) -> Any:
     mask = repeat(builder, builder.sext(condition, INDEX), len(lanes))
     a, b = (builder.bitcast(pick(builder, lanes, vector), mask.type) for vector in (yes, no))
     bits = builder.xor(b, builder.and_(mask, builder.xor(a, b)))
-    return builder.bitcast(pick(builder, range(yes.type.count), bits), yes.type)
+    floats = builder.bitcast(bits, ir.VectorType(yes.type.element, len(lanes)))
+    return pick(builder, range(yes.type.count), floats)
 
 
 def fetch(builder: Any, address: Any, offset: Any) -> None:

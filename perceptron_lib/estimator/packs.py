@@ -53,9 +53,9 @@ class Pack(types.Type):
 class Packs(types.Type):
     """A table, or a row of weights: its address, its columns, and how far ahead to fetch."""
 
-    def __init__(self, width: int, single: bool) -> None:
-        self.width, self.single = width, single
-        super().__init__(f"Packs({width}, {single})")
+    def __init__(self, width: int, single: bool, fetches: bool = False) -> None:
+        self.width, self.single, self.fetches = width, single, fetches
+        super().__init__(f"Packs({width}, {single}, {fetches})")
 
 
 _FIELDS = ir.LiteralStructType([_FLOAT.as_pointer(), INDEX, INDEX])
@@ -110,7 +110,7 @@ def _read_inputs(builder: Any, kind: Packs, X: Any, at: Any) -> Any:
     lines = [(start, byte) for start in (first, second) for byte in range(0, size, 64)]
     if kind.single:  # a row seldom starts with a line of the cache, so it can reach into one more
         lines = [*lines[: 1 if size < 64 else None], (second, size - 1)]
-    for address, byte in lines:
+    for address, byte in lines if kind.fetches else ():
         fetch(builder, address, builder.add(builder.extract_value(X, 2), INDEX(byte)))
     for address, repeats in halves:
         values, half = builder.load(address, align=8), kind.width // 2
@@ -178,7 +178,8 @@ def table(typing: Any, X: Any, width: Any, single: Any) -> Any:
 @primitive
 def fetching(typing: Any, X: Any, ahead: Any) -> Any:
     """The packs `X`, which as they are read have what lies `ahead` bytes further on fetched."""
-    return X(X, types.intp), lambda context, builder, _, given: builder.insert_value(*given, 2)
+    signature = Packs(X.width, X.single, fetches=True)(X, types.intp)
+    return signature, lambda context, builder, _, given: builder.insert_value(*given, 2)
 
 
 @primitive

@@ -21,7 +21,8 @@ from perceptron_lib.estimator.instructions import choose, prefetch
 
 AHEAD_BYTES = 2**13  # of X: how far ahead rows are fetched
 _LEAP = 6  # rows
-_FEW, _MANY, _MANY_SHUFFLED = 0.07, 0.3, 0.19  # mistakes a row, at which the next schedule wins
+# The mistakes a row above which leaps are the quickest, then pairs, and pairs on shuffled rows.
+_RATES, _RATES_OF_WIDEST = (0.07, 0.3, 0.19), (1.0, 0.42, 0.42)
 
 
 class Task(NamedTuple):
@@ -115,7 +116,7 @@ def by_pairs(task: Task, start: int, stop: int, w: Any, b: float, how: Any) -> A
         w1 = packs.held(w)  # w1 and b1 are what a mistake would leave: its error is y − (1 − y)
         b1 = rule.update(task.X, i1, 2 * y1 - 1, w1, b, how.eta, how.learn_bias)
         z = rule.weighted_sum(X1, i1, w, b)
-        z_kept, z_moved = rule.weighted_sum(X2, i2, w, b), rule.weighted_sum(X2, i2, w1, b1)
+        z_kept, z_moved = rule.weighted_sum(X2, i2, w, b), rule.weighted_sum(task.X, i2, w1, b1)
         if not math.isfinite(z + z_kept + z_moved):
             break
         first = rule.error(z, y1, how.tie) != 0
@@ -132,14 +133,15 @@ def by_pairs(task: Task, start: int, stop: int, w: Any, b: float, how: Any) -> A
 @helper_by_type
 def without_branches(task: Any, start: Any, stop: Any, w: Any, b: Any, how: Any, rate: Any) -> Any:
     """Go by leaps or by pairs, if the rows are short and mistakes come at a `rate` that suits."""
-    short = isinstance(w, packs.Packs) and w.single and w.width <= 64
+    short = isinstance(w, packs.Packs) and w.single
+    few, many, many_shuffled = _RATES if short and w.width <= 64 else _RATES_OF_WIDEST
 
     def by_rate(task: Any, start: Any, stop: Any, w: Any, b: Any, how: Any, rate: Any) -> Any:
         if not short:  # known while compiling, which drops the rest
             return start, 0, b
-        if rate > (_MANY_SHUFFLED if how.shuffle else _MANY):
+        if rate > (many_shuffled if how.shuffle else many):
             return by_pairs(task, start, stop, w, b, how)
-        if rate > _FEW:
+        if rate > few:
             return by_leaps(task, start, stop, w, b, how)
         return start, 0, b
 
