@@ -177,5 +177,9 @@ class Shell(InteractiveShell):
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:  # type: ignore[override]
         self.showtraceback()
 
+    def _format_exception_for_storage(self, exception: Any, *_: Any, **__: Any) -> Any:
+        """For IPython's history, which would otherwise get a long traceback at every error."""
+        return _describe(exception)
+
     def enable_gui(self, gui: str | None = None) -> None:
         pass
