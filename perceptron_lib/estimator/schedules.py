@@ -22,7 +22,7 @@ from perceptron_lib.estimator.instructions import choose, prefetch
 AHEAD_BYTES = 2**13  # of X: how far ahead rows are fetched
 _LEAP = 6  # rows
 # The mistakes a row above which leaps are the quickest, then pairs, and pairs on shuffled rows.
-_RATES, _RATES_OF_WIDEST = (0.07, 0.3, 0.19), (1.0, 0.42, 0.42)
+_FEW, _MANY, _MANY_SHUFFLED = 0.07, 0.3, 0.19
 
 
 class Task(NamedTuple):
@@ -133,15 +133,14 @@ def by_pairs(task: Task, start: int, stop: int, w: Any, b: float, how: Any) -> A
 @helper_by_type
 def without_branches(task: Any, start: Any, stop: Any, w: Any, b: Any, how: Any, rate: Any) -> Any:
     """Go by leaps or by pairs, if the rows are short and mistakes come at a `rate` that suits."""
-    short = isinstance(w, packs.Packs) and w.single
-    few, many, many_shuffled = _RATES if short and w.width <= 64 else _RATES_OF_WIDEST
+    short = isinstance(w, packs.Packs) and w.single and w.width <= 64
 
     def by_rate(task: Any, start: Any, stop: Any, w: Any, b: Any, how: Any, rate: Any) -> Any:
         if not short:  # known while compiling, which drops the rest
             return start, 0, b
-        if rate > (many_shuffled if how.shuffle else many):
+        if rate > (_MANY_SHUFFLED if how.shuffle else _MANY):
             return by_pairs(task, start, stop, w, b, how)
-        if rate > few:
+        if rate > _FEW:
             return by_leaps(task, start, stop, w, b, how)
         return start, 0, b
 
