@@ -17,6 +17,7 @@ _KEEP = {"last": loops.LAST, "pocket": loops.POCKET, "averaged": loops.AVERAGED}
 _WORK_PER_CALL = 10**8  # Python, and so Ctrl-C, gets a turn after about this many products
 _MOST_EPOCHS_PER_CALL = 2**12
 _MANY_ROWS, _MANY_VALUES = 10_000, 2**20  # from either, X is worth loops compiled for its width
+_LONG_ROW = 1000  # features, above which shuffled rows are read sooner as plain floats
 
 
 class Perceptron(ClassifierMixin, BaseEstimator):
@@ -135,7 +136,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         return self
 
     def _start(self, neurons: int, rows: int, features: int) -> None:
-        self._packed = rows >= _MANY_ROWS or rows * features >= _MANY_VALUES
+        large = rows >= _MANY_ROWS or rows * features >= _MANY_VALUES
+        self._packed = large and not (self.shuffle and features > _LONG_ROW)
         current, pocket, latest, total = np.zeros((4, neurons, features + 1))
         since, steps = np.zeros(neurons, np.int64), np.zeros(1, np.int64)
         dice = np.zeros(1, np.uint64)
