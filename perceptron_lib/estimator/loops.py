@@ -119,12 +119,13 @@ def for_layout(layout: packs.Layout) -> Loops:
         memory, how, rows, row_bytes = Memory(*arrays), Settings(*settings), len(X), X.strides[0]
         fewest, rates = notes  # for each neuron: its pocket's wrong rows; its rate of mistakes
         table = packs.table(X, width, single) if width else X
+        whole = packs.fetching(table, schedules.AHEAD_BYTES) if width else X  # to read in order
         block = min(max(1, _BLOCK_BYTES // row_bytes), _BLOCK_ROWS)
         ahead = min(1 + schedules.AHEAD_BYTES // row_bytes, 32)
         if how.keep == POCKET:
             block = 1 if rows <= _POCKET_ROWS else rows // _POCKET_LOOKS
             for k in range(len(owns)):
-                fewest[k] = _count_wrong(table, y, owns[k], memory.pocket[k], how.tie, rows)
+                fewest[k] = _count_wrong(whole, y, owns[k], memory.pocket[k], how.tie, rows)
         for epoch in range(len(log)):
             if how.shuffle:
                 _shuffle(order, memory.dice)
@@ -140,7 +141,7 @@ def for_layout(layout: packs.Layout) -> Loops:
                     log[epoch, k] += mistakes
                     clean &= mistakes == 0
                     if mistakes and how.keep == POCKET:
-                        wrong = _count_wrong(table, y, own, memory.current[k], how.tie, fewest[k])
+                        wrong = _count_wrong(whole, y, own, memory.current[k], how.tie, fewest[k])
                         if wrong < fewest[k]:
                             fewest[k] = wrong
                             for j in range(memory.current.shape[1]):
