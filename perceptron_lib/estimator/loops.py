@@ -24,6 +24,10 @@ _BLOCK_ROWS = 2**10  # a block's mistakes choose the next one's schedule
 _POCKET_ROWS = 2000  # up to here every update is tried for the pocket, which costs rows² an epoch
 _POCKET_LOOKS = 100  # an epoch, on more rows than that
 
+# Taken on import, so that it is of the code that runs, even if a file is edited meanwhile.
+_MODULES = rule, compiler, instructions, packs, schedules
+_SOURCES = sha256("".join(map(getsource, _MODULES)).encode()).digest()
+
 
 class Settings(NamedTuple):
     eta: float
@@ -107,9 +111,7 @@ class Loops(NamedTuple):
 def for_layout(layout: packs.Layout) -> Loops:
     """numba's cache watches only this file and what a function closes over. So these close over
     a digest of the other sources, and a change to the rule compiles them afresh."""
-    modules = rule, compiler, instructions, packs, schedules
-    sources = sha256("".join(map(getsource, modules)).encode()).digest()
-    width, single = layout
+    sources, (width, single) = _SOURCES, layout
 
     def learn_epochs(
         X: Any, y: Any, owns: Any, order: Any, arrays: Any, settings: Any, notes: Any, log: Any

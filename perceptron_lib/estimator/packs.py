@@ -80,6 +80,16 @@ def _halves(builder: Any, kind: Packs, packs: Any, i: Any, j: Any) -> list[tuple
     return found
 
 
+def _fetch_ahead(builder: Any, kind: Packs, X: Any, first: Any, second: Any) -> None:
+    """Fetch each line of the cache that lies ahead of the pack whose halves are here."""
+    size = 4 * kind.width  # of a half, in bytes
+    lines = [(start, byte) for start in (first, second) for byte in range(0, size, 64)]
+    if kind.single:  # a row seldom starts with a line of the cache, so it can reach into one more
+        lines = [*(lines[:1] if size < 64 else lines), (second, size - 1)]
+    for address, byte in lines:
+        fetch(builder, address, builder.add(builder.extract_value(X, 2), INDEX(byte)))
+
+
 def _operation(function: Any, *kinds: type, gives: Callable[..., Any]) -> Callable[..., Any]:
     """Declare the type that `function` gives for these kinds of argument, and register what emits
     its code. That takes the builder, the first argument's type, and the arguments."""
@@ -106,12 +116,8 @@ def _count(builder: Any, kind: Packs, w: Any) -> Any:
 @_operation(operator.getitem, Packs, types.BaseTuple, gives=lambda X, at: Pack(X.width))
 def _read_inputs(builder: Any, kind: Packs, X: Any, at: Any) -> Any:
     halves, parts = _halves(builder, kind, X, *cgutils.unpack_tuple(builder, at, 2)), []
-    (first, _), (second, _), size = *halves, 4 * kind.width  # of a half, in bytes
-    lines = [(start, byte) for start in (first, second) for byte in range(0, size, 64)]
-    if kind.single:  # a row seldom starts with a line of the cache, so it can reach into one more
-        lines = [*lines[: 1 if size < 64 else None], (second, size - 1)]
-    for address, byte in lines if kind.fetches else ():
-        fetch(builder, address, builder.add(builder.extract_value(X, 2), INDEX(byte)))
+    if kind.fetches:
+        _fetch_ahead(builder, kind, X, *(address for address, _ in halves))
     for address, repeats in halves:
         values, half = builder.load(address, align=8), kind.width // 2
         lanes = ir.VectorType(INDEX, half)([*range(half)])

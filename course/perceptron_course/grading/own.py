@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from perceptron_course.checkpoints import CHECKPOINTS
 from perceptron_course.grading.assignment import without_notebooks
 from perceptron_course.grading.execution import Execution
 from perceptron_course.grading.files import list_source
@@ -31,7 +32,7 @@ def execute_own(
 
     def execute(scheme: Scheme, folder: Path) -> NotebookNode:
         notebook = scheme.master.solved
-        files = without_notebooks(list_source(folder, [".ipynb_checkpoints"]))
+        files = without_notebooks(list_source(folder, [CHECKPOINTS]))
         workspace = Path(tempfile.mkdtemp(dir=launcher.scratch))
         Execution(launcher, grader.limits, workspace, Findings()).run(
             notebook, scheme, files, helpers={}
