@@ -188,7 +188,7 @@ def test_work_from_moodle_goes_back_in_its_own_folders(course, tmp_path, capsys)
     with ZipFile(zipped) as archive:
         assert archive.namelist() == [f"{folder}/feedback-averages.html"]
         assert archive.read(archive.namelist()[0]) == page_of(course, "right").read_bytes()
-    assert main(["feedback", "--all"]) == 0
+    assert main(["feedback"]) == 0
     assert "blank; divider" in capsys.readouterr().out
 
 

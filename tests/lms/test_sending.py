@@ -74,16 +74,17 @@ def test_a_change_between_the_download_and_the_upload_stays_unsent(course):
     assert unsent(course, ONE, standings(course, ONE)) == (["asample"], ["asample"])
 
 
-def test_the_terminal_sends_only_changes_too(course, run):
+def test_the_terminal_sends_everything_unless_asked_for_changes(course, run):
     export = "export", "--into", "s.csv", "-o", "out.csv"
     run(*export)
     run("feedback")
     assert in_zip(zip_file := f"feedback/{ONE}-canvas.zip") == ["11", "12", "13"]
     adjusting.override(course, ONE, "asample", "why", 1, "appeal")
-    assert "2 unchanged" in run("feedback")
+    assert "2 unchanged" in run("feedback", "--changed")
     run(*export, "--changed")
     assert (grades(), in_zip(zip_file)) == ({"11": "14"}, ["11"])
-    run("feedback", "--all")
+    adjusting.override(course, ONE, "asample", "why", 0.5, "second thoughts")
+    assert "2 unchanged" in run("feedback")
     run(*export)
     assert (len(grades()), len(in_zip(zip_file))) == (2, 3)
 

@@ -68,7 +68,7 @@ def hand_back(
     else:
         export = write_plain(course, [lesson], output, changed=not everything)
     course.share(output)
-    feedback = write_feedback(course, lesson, everything=everything, progress=progress)
+    feedback = write_feedback(course, lesson, changed=not everything, progress=progress)
     if feedback is None:
         raise CourseError(f"nothing has been handed in for {lesson}.")
     notes = [note for one in export.lessons for note in one.blank + one.remarks]

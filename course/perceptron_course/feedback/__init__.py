@@ -5,7 +5,6 @@ feedback/STUDENT/ASSIGNMENT/. They show no hidden test, solution or marking sche
 
 To return them: upload the zip that is made for work from Canvas, Moodle or Brightspace (in Moodle,
 after the grades); or run `nbgrader release_feedback ASSIGNMENT`; or send each student their file.
-A zip holds only the pages that have changed since the last run, unless you give --all.
 """
 
 import argparse
@@ -29,7 +28,9 @@ __all__ = ["Feedback", "student_pages", "write_feedback"]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
     parser.add_argument(
-        "--all", action="store_true", help="put every page in the zip, changed or not"
+        "--changed",
+        action="store_true",
+        help="zip only the pages that differ from those of the last run",
     )
 
 
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         print(note, file=sys.stderr)
     with in_terminal() as progress:
         lessons = [
-            write_feedback(course, name, everything=args.all, provisional=True, progress=progress)
+            write_feedback(course, name, changed=args.changed, provisional=True, progress=progress)
             for name in course.assignments(args.assignments)
         ]
     if not (handed_in := [*filter(None, lessons)]):
@@ -48,11 +49,11 @@ def run(args: argparse.Namespace) -> int:
         )
     for feedback in handed_in:
         record_sent(course, feedback.lesson, {FEEDBACK: feedback.versions})
-        _print(course, feedback)
+        _print(course, feedback, changed=args.changed)
     return 0 if all(one.pages and not one.failed for one in handed_in) else 1
 
 
-def _print(course: Course, feedback: Feedback) -> None:
+def _print(course: Course, feedback: Feedback, *, changed: bool) -> None:
     lesson, where = feedback.lesson, course.coursedir.feedback_directory
     for problem in feedback.failed.values():
         print(problem, file=sys.stderr)
@@ -67,11 +68,9 @@ def _print(course: Course, feedback: Feedback) -> None:
         print(f"  {unreadable} told that their file could not be read.")
     if ungraded := statuses[Status.UNGRADED]:
         print(f"  {ungraded} without a page until you run `perceptron-course grade {lesson}`.")
-    if unchanged := len(feedback.pages) - len(feedback.versions):
-        print(
-            f"  {unchanged} unchanged since an earlier run, and so not to be sent again. If you "
-            f"never sent those, run `perceptron-course feedback {lesson} --all`."
-        )
+    if feedback.sent_before:
+        advice = "so left out" if changed else "and --changed would leave them out"
+        print(f"  {feedback.sent_before} unchanged since an earlier run, {advice}.")
     for upload in feedback.zips:
         whom = counted(upload.students, "student")
         print(f"  Upload {upload.path}, for {whom}, to {upload.lms}: {' '.join(upload.steps)}")

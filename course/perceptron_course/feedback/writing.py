@@ -1,4 +1,4 @@
-"""Writes a lesson's feedback pages, and readies those that have changed for the way back."""
+"""Writes a lesson's feedback pages, and readies them for the way back."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,7 @@ class Feedback:
     pages: Pages
     failed: dict[str, str]  # by student, why they have no page
     versions: dict[str, str]  # by student, of the pages that are to be sent
+    sent_before: int  # how many pages are as they were last sent
     zips: list[Upload]
     zipped: set[str]  # the students whose pages are in those
     by_hand: list[Note]  # whose pages no zip can deliver, and why
@@ -30,11 +31,11 @@ def write_feedback(
     course: Course,
     lesson: str,
     *,
-    everything: bool = False,
+    changed: bool = False,
     provisional: bool = False,
     progress: Progress = unseen,
 ) -> Feedback | None:
-    """Write every page. Those to send are the changed ones, or `everything`, and are not recorded.
+    """Write every page. Those to send are all, or only the `changed`, and are not recorded.
 
     A page whose score is not yet final is among them only with `provisional`. It gives None
     if nobody has handed the lesson in.
@@ -42,7 +43,7 @@ def write_feedback(
     group = standings(course, lesson, withdrawn=True)
     if not (course.submitters(lesson) or any(map(sent.has_page, group))):
         return None
-    now = sent.versions(course, lesson, group, provisional=provisional)
+    now = sent.versions(course, lesson, group, provisional=provisional)[sent.FEEDBACK]
     maker, pages, failed = PageMaker(course, lesson), Pages(), {}
     for done, standing in enumerate(group):
         progress(f"Writing feedback on {lesson}", done, len(group))
@@ -59,11 +60,13 @@ def write_feedback(
                 pages.setdefault(standing.student, []).append(path)
             else:
                 path.unlink(missing_ok=True)  # its score no longer holds
-    due = (now if everything else sent.not_yet_sent(course, lesson, now))[sent.FEEDBACK]
-    due = {student: version for student, version in due.items() if student in pages}
+    ready = {student: now[student] for student in pages if student in now}
+    unsent = sent.not_yet_sent(course, lesson, {sent.FEEDBACK: ready})[sent.FEEDBACK]
+    due = unsent if changed else ready
     zips, by_hand = write_zips(course, lesson, group, pages, due)
     zipped = due.keys() - dict(by_hand).keys() if zips else set()
     by_hand += [note for note in ready_for_the_exchange(course, lesson, pages) if note[0] in due]
     for student in pages:
         course.share(course.feedback(lesson, student))
-    return Feedback(lesson, group, pages, failed, due, zips, zipped, by_hand)
+    sent_before = len(ready) - len(unsent)
+    return Feedback(lesson, group, pages, failed, due, sent_before, zips, zipped, by_hand)
