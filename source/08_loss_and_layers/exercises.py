@@ -6,16 +6,11 @@ from functools import partial
 import perceptron_lib as pl
 from perceptron_lib.drill import gradients
 from perceptron_lib.exercises import Function, Numbers, Paper, cases, made_by
-from perceptron_lib.network import forward, loss, sigmoid
+from perceptron_lib.network import loss, sigmoid
 from perceptron_lib.notation import factor, number, vector, weighted_sum
 
 QUESTIONS = {
     **gradients.QUESTIONS,
-    "neurons-crossed": "Does each hidden neuron get its blame through its own v?",
-    "bias-first": "Is each bias last among its neuron's three, as it is in `parameters`?",
-    "biases-last": "Are all three biases at the end? Each follows its own neuron's two weights.",
-    "sigmoid-twice": "Is the sigmoid applied to h? That is its output already: use h·(1 − h).",
-    "hidden-slopes-missing": "The output neuron's slopes are right. What of the six hidden ones?",
     "loss-not-squared": "Is the square missing from the loss?",
     "sign-left-out": "Is z multiplied by s? For s = −1, the right side is the negative one.",
     "max-left-out": "Can a loss be negative? max(0, …) stops it at 0.",
@@ -186,20 +181,6 @@ def measured(parameters, x, y, nudge=0.001, slip=""):
     return slopes
 
 
-def backpropagate(parameters, x, y, slip=""):
-    *hidden, p = forward(parameters, x)
-    v = parameters[7:5:-1] if slip == "neurons-crossed" else parameters[6:8]
-    h = [*map(sigmoid, hidden)] if slip == "sigmoid-twice" else hidden
-    (output, first), (_, second) = (gradients.blames(p, y, h[j], v[j], slip) for j in (0, 1))
-    if slip == "hidden-slopes-missing":
-        first = second = 0
-    below = (1, 1) if slip == "x-left-out" else x
-    neurons = (first, below), (second, below), (output, x if slip == "input-for-hidden" else hidden)
-    slopes = [blame * value for blame, inputs in neurons for value in (*inputs, 1)]
-    orders = {"bias-first": (2, 0, 1, 5, 3, 4, 8, 6, 7), "biases-last": (0, 1, 3, 4, 6, 7, 2, 5, 8)}
-    return [slopes[n] for n in orders.get(slip, range(9))]
-
-
 def networks(draw):
     """None has a p so near 0 or 1 that a right formula which divides by p or 1 − p would fail."""
     return [
@@ -235,13 +216,6 @@ LOGISTIC_SLIPS = [
 PASS_SLIPS = [
     *("bias-left-out", "bias-left-out:output", "step-for-sigmoid", "z-passed-on"),
     *("outputs-crossed", "step-at-half", "table-not-used"),
-]
-BACKWARD_SLIPS = [
-    *gradients.BLAME_SLIPS,
-    "neurons-crossed",
-    "bias-first",
-    "biases-last",
-    "sigmoid-twice",
 ]
 MEASURING_SLIPS = [
     *("one-sided", "two-left-out", "brackets-missing", "not-divided", "gradient-sign-flipped"),
@@ -329,21 +303,5 @@ EXERCISES = [
         ],
         returns=SLOPES,
         keeps=dict.fromkeys(MEASURING_SLIPS),
-    ),
-    # Lesson 10 now has the rest. Earlier notebooks of this lesson ask for them, so they stay.
-    gradients.BLAME,
-    Function(
-        "backpropagate(parameters, x, y)",
-        backpropagate,
-        networks,
-        mistakes(backpropagate, *BACKWARD_SLIPS, "hidden-slopes-missing"),
-        [
-            "Work out three blames, one for each neuron. Each then gives three slopes.",
-            "A neuron's slopes are its blame times its first input, times its second, and times 1. "
-            "The hidden neurons' inputs are x₁ and x₂, and the output's are h₁ and h₂.",
-        ],
-        returns=SLOPES,
-        keeps=dict.fromkeys(BACKWARD_SLIPS) | {"hidden-slopes-missing": 0},
-        forbidden=["perceptron_lib.network.loss", "perceptron_lib.drill"],
     ),
 ]

@@ -246,9 +246,3 @@ def test_a_wrong_answer_is_named(name, right, wrong, mistake, kept):
 def test_work_by_hand_on_the_stated_numbers(name, answer, mistake):
     verdict = lessons.failure(name, f"{name} = dict({answer})")
     assert (verdict and verdict.mistake.name) == mistake
-
-
-def test_an_earlier_notebook_of_lesson_08_still_has_its_exercises():
-    earlier = "08_loss_and_layers"
-    assert lessons.lesson(earlier).stated_tables["blame"].answer == lessons.table("blame").answer
-    assert not lessons.failure("backpropagate", lessons.solution("backpropagate"), within=earlier)

@@ -182,6 +182,15 @@ def test_every_old_lesson_is_proved_by_this_release(old, enter):
     assert len(Course().assignments()) >= 8
 
 
+def test_a_notebook_is_given_the_exercises_that_moved_to_another_lesson(enter, tmp_path):
+    """As in a clone that is a course: a pull brings exercises.py, and an edited notebook stays."""
+    lesson = "08_loss_and_layers"
+    folder = enter(stored.unpack("0.2.0", tmp_path / "old"), keep=(STOCK, EDITED, lesson))
+    shutil.copy(lessons.ROOT / "source" / lesson / "exercises.py", folder / "source" / lesson)
+    assert main(["upgrade"]) == 0  # which proves the lesson
+    assert "def backpropagate" in (folder / "source" / lesson / "exercises_2.py").read_text("utf-8")
+
+
 def test_a_gradebook_that_went_beside_its_folder_is_fetched(old, tmp_path, monkeypatch, unproved):
     monkeypatch.chdir(copy(old, tmp_path / "Can machines learn? 2027"))
     Path("gradebook.db").rename(tmp_path / "Can machines learn")
