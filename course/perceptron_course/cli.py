@@ -6,6 +6,7 @@ its `--help`. Only the one that runs is imported, since nbgrader is slow to load
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -69,7 +70,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         commands.choices[argv[0]].error(f"unrecognized arguments: {' '.join(rest)}")
     args.rest = rest
     try:
-        return args.run(args) or 0
+        status = args.run(args) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # `| head` has read enough. Python would flush again as it ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (CourseError, OSError) as problem:
         print(f"perceptron-course {argv[0]}: {problem}", file=sys.stderr)
         return 1

@@ -1,5 +1,8 @@
 import csv
 import json
+import os
+import subprocess
+import sys
 from importlib.metadata import version
 from random import Random
 
@@ -9,6 +12,7 @@ import lessons
 from notebook_checks.lesson import Lesson
 from perceptron_course import cli, simulation
 from perceptron_course.folder import Course
+from perceptron_course.notebooks.layout import read_lesson
 from perceptron_course.notebooks.master import load_masters
 
 
@@ -35,6 +39,28 @@ def test_a_wrong_folder_assignment_or_option_is_explained(folder, monkeypatch, c
     monkeypatch.chdir(folder.parent)
     assert cli.main(["release"]) == 1
     assert "perceptron-course init" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_has_had_enough_is_no_error(made_by_init, unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-m", "perceptron_course", "status"],
+        cwd=made_by_init,
+        env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        stdout=writer,
+        stderr=subprocess.PIPE,
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_questions_under_one_heading_have_titles_of_their_own(made_by_init):
+    [layout] = read_lesson(Course(made_by_init), "04_training")
+    titles = [question.title for question in layout.questions]
+    assert "Exercise: another trace (`trace_2_check`)" in titles
+    assert len(set(titles)) == len(titles)
 
 
 SLIPS = {

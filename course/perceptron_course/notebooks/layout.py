@@ -4,7 +4,8 @@ Whoever needs to know what a cell is for, or which test belongs to which answer,
 """
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -68,7 +69,7 @@ class Question:
     kind: str  # "test"; or "answer" or "task", which a person marks
     points: float
     answer_cells: list[str]  # the grade ids of the cells that students fill in for it
-    title: str  # the last heading of its prompt, or else its name
+    title: str  # the last heading of its prompt, with its name if that does not tell it apart
     prompt: list[NotebookNode]  # the cells that ask it
     model: list[NotebookNode]  # the instructor's answer
     scheme: str  # its marking scheme as written, or ""
@@ -135,7 +136,12 @@ class Layout:
 
     @cached_property
     def questions(self) -> list[Question]:
-        return [self._question(slot, answers) for slot, answers in self._answers_of.items()]
+        found = [self._question(slot, answers) for slot, answers in self._answers_of.items()]
+        uses = Counter(question.title for question in found)
+        return [
+            replace(one, title=f"{one.title} (`{one.name}`)") if uses[one.title] > 1 else one
+            for one in found
+        ]
 
     @cached_property
     def title(self) -> str:
