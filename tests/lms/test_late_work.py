@@ -7,6 +7,7 @@ import pytest
 from lms.classroom import ONE, grades, mark, moodle, save, table, worksheet, zipped
 from perceptron_course.gradebook.adjusting import grant_extension
 from perceptron_course.gradebook.standing import standings
+from perceptron_course.term.history import changes, undo
 
 EXTENDED = "Extension granted until: Wednesday, 6 January 2027, 5:00 PM"
 STATUSES = {
@@ -63,3 +64,12 @@ def test_a_longer_extension_given_by_hand_stays(course, collect):
     grant_extension(course, ONE, "ann", datetime(2027, 2, 1))
     assert "extension" not in collect()
     assert standings(course, ONE, "ann")[0].due == datetime(2027, 2, 1)
+
+
+def test_an_extension_that_was_undone_or_shortened_does_not_come_back(course, collect):
+    collect()
+    undo(course, changes(course, "bo")[0].id)
+    grant_extension(course, ONE, "ann", datetime(2027, 1, 2))
+    assert "extension" not in collect()
+    dues = {one.student: one.due for one in standings(course, ONE)}
+    assert (dues["ann"], dues["bo"]) == (datetime(2027, 1, 2), dues["cy"])

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 from perceptron_course import CourseError
 from perceptron_course.folder import Course
 from perceptron_course.gradebook.adjusting import grant_extension
-from perceptron_course.gradebook.adjustments import Kind, in_force
+from perceptron_course.gradebook.adjustments import InForce, Kind, adjustments
+from perceptron_course.gradebook.schema import ADJUSTMENTS
 from perceptron_course.gradebook.standing import standings
 from perceptron_course.gradebook.timestamps import in_utc
 from perceptron_course.lms.download import Download
@@ -49,18 +50,23 @@ def take_extensions(
     """Carry the LMS's extensions into the gradebook, and say who has one.
 
     Moodle's worksheet gives no date for a user or group override. So work that it does not call
-    late is given an extension up to the time when it came in.
+    late is given an extension up to the time when it came in. Each is given once, so one that the
+    instructor has undone or shortened does not come back with the next download.
     """
     if not any(row.submitted or row.extended for row in roster.values()):
         return []
     dues = {standing.student: standing.due for standing in standings(course, assignment)}
-    granted, notes = in_force(course, assignment), []
+    made = adjustments(course, ADJUSTMENTS.c.assignment == assignment)
+    given = {(one.student, one.value) for one in made if one.kind is Kind.EXTENSION}
+    granted, notes = InForce(made), []
     for student, row in roster.items():
         due, own = dues.get(student), granted.get(Kind.EXTENSION, student)
         in_time = row.submitted if due and row.late is False else ""
         times = filter(None, map(moment, [row.extended, in_time]))
         until = max((in_utc(time, zone) for time in times), default=None)
-        if until and until > (due or (datetime.fromisoformat(own.value) if own else datetime.min)):
+        if not until or (student, until.isoformat()) in given:
+            continue
+        if until > (due or (datetime.fromisoformat(own.value) if own else datetime.min)):
             grant_extension(course, assignment, student, until, "They have more time in the LMS.")
             notes.append((student, "given an extension, as they have more time in the LMS"))
     return notes
