@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # What a mistake's model may predict for a case, apart from a value.
 ANYTHING, AN_ERROR, NO_END = "anything", "an error", "no end"
-FORMAT = 2  # a library reads its own format, and every earlier one
+FORMAT = 3  # a library reads its own format, and every earlier one
 _MOST_BYTES = 50 * 2**20
 
 

@@ -1,8 +1,9 @@
 """Judges weights that were chosen for a logic gate. Any that give its truth table are right."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import combinations
 from typing import Any
 
 from notebook_checks import typed
@@ -27,9 +28,10 @@ class GateTable(Table):
     y: Sequence[int]
     neurons: Sequence[str] = ()  # of a network: those that see the inputs, and then the output
     feature: NumbersTable | None = None  # one more column, which the student works out first
+    earlier: Mapping[str, str] = field(default_factory=dict)
 
     def judge(self, ask: Ask, explain: bool = True) -> Verdict:
-        return _judge(self, read(ask, self.name))
+        return _judge(self, ask)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,9 @@ class Gate(Exercise):
     _: KW_ONLY
     rows: data.Data | None = None  # by default those of `pl.data.GATES[gate]`
     neurons: Sequence[str] = ()  # for a network: the keys of its hidden neurons, then its output's
+    # For a network: earlier answers that it may use, each with the name of its gate. A slip in one
+    # is not paid for again here.
+    earlier: Mapping[str, str] = field(default_factory=dict)
     feature: Numbers | None = None  # one more input, whose column the student works out first
     mistakes: Sequence[Mistake] = ()  # each rewords the usual one of its name
 
@@ -54,6 +59,7 @@ class Gate(Exercise):
             X=plain(X),
             y=[*map(int, y)],
             neurons=self.neurons,
+            earlier=self.earlier,
             feature=feature.sealed({}, self.name) if feature else None,
             mistakes=self.mistakes,
             hints=self.hints,
@@ -61,25 +67,32 @@ class Gate(Exercise):
         return [table]
 
 
-def _judge(table: GateTable, reading: Reading | None) -> Verdict:
+def _read(table: GateTable, ask: Ask) -> Answer | Verdict:
+    """The answer, or what is wrong with its form."""
     inputs = len(table.X[0]) + bool(table.feature)
     shape: dict[str, Any] = {"w": [0.0] * inputs, "b": 0.0}
     if table.neurons:
         *hidden, output = table.neurons
         shape = {**dict.fromkeys(hidden, shape), output: {"w": [0.0] * len(hidden), "b": 0.0}}
     shape = {**(table.feature.answer if table.feature else {}), **shape}
-    given = typed.read_answer(table, shape, reading)
+    given = typed.read_answer(table, shape, read(ask, table.name))
     if isinstance(given, Verdict):
         return given
     if not all(abs(value) < 1e100 for value in leaves([given[key] for key in shape])):
         return table.wrong("Weights and biases must be ordinary, finite numbers.", kind="malformed")
+    return given
+
+
+def _judge(table: GateTable, ask: Ask) -> Verdict:
+    if isinstance(given := _read(table, ask), Verdict):
+        return given
     X = table.X
     if table.feature:
         if (verdict := typed.judge(table.feature, Reading(given))).status != "right":
             return verdict
         column = leaves([given[key] for key in table.feature.answer])
         X = [[*x, value] for x, value in zip(X, column, strict=True)]
-    return _network(table, given) if table.neurons else _one_neuron(table, X, _neuron(given))
+    return _network(table, given, ask) if table.neurons else _one_neuron(table, X, _neuron(given))
 
 
 def _one_neuron(table: GateTable, X: Sequence[Sequence[float]], neuron: Neuron) -> Verdict:
@@ -110,11 +123,16 @@ def _one_neuron(table: GateTable, X: Sequence[Sequence[float]], neuron: Neuron) 
     return table.wrong(f"{written} is not {table.gate}.", facts, mistake)
 
 
-def _network(table: GateTable, given: Answer) -> Verdict:
+def _network(table: GateTable, given: Answer, ask: Ask) -> Verdict:
     *hidden, output = table.neurons
 
-    def wrong_rows(tie_fires: bool) -> list[tuple[str, str]]:
+    def wrong_rows(mended: Mapping[str, str], tie_fires: bool = True) -> list[tuple[str, str]]:
+        """Each `mended` neuron acts as the gate that the earlier answer should have been."""
+
         def fires(name: str, x: Sequence[float]) -> int:
+            if name in mended:
+                gate = data.GATES[table.earlier[mended[name]]]
+                return gate.y[plain(gate.X).index([*x])]
             z = _z(x, _neuron(given[name]))
             return int(z > 0 or (z == 0 and tie_fires))
 
@@ -126,10 +144,33 @@ def _network(table: GateTable, given: Answer) -> Verdict:
                 rows.append((f"x = {notation.vector(x)}", f"{path}; wanted {target}"))
         return rows
 
-    if not (rows := wrong_rows(True)):
+    if not (rows := wrong_rows({})):
         return Verdict(table.name, "right", f"Your neurons give every row of {table.gate}.")
-    mistake = None if wrong_rows(False) else usual("tie-wrong-side")
+    inherited = _inherited_slips(table, given, ask).items()
+    sizes = range(1, len(inherited) + 1)
+    for mended in (dict(some) for size in sizes for some in combinations(inherited, size)):
+        if not wrong_rows(mended):
+            names = " and ".join(f"`{name}`" for name in dict.fromkeys(mended.values()))
+            text = f"The wiring is right, so it earns its marks. Mend {names}, and it will work."
+            return Verdict(table.name, "right", text)
+    mistake = None if wrong_rows({}, tie_fires=False) else usual("tie-wrong-side")
     return table.wrong(f"This network is not {table.gate}.", rows, mistake)
+
+
+def _inherited_slips(table: GateTable, given: Answer, ask: Ask) -> dict[str, str]:
+    """For each neuron that is a copy of just one wrong earlier answer, that answer's name."""
+    wrong: dict[str, Neuron] = {}
+    for name, gate in table.earlier.items():
+        X, y = data.GATES[gate]
+        part = GateTable(name=name, gate=gate, X=plain(X), y=y)
+        answer = _read(part, ask)
+        if isinstance(answer, dict) and _one_neuron(part, X, _neuron(answer)).status == "wrong":
+            wrong[name] = _neuron(answer)
+    copied = {
+        key: [name for name, neuron in wrong.items() if neuron == _neuron(given[key])]
+        for key in table.neurons
+    }
+    return {key: names[0] for key, names in copied.items() if len(names) == 1}
 
 
 def _neuron(given: Answer) -> Neuron:

@@ -184,6 +184,7 @@ EXERCISES = [
             "the inner side of one line; `output` fires where both do.",
         ],
         neurons=["first", "second", "output"],
+        earlier={"and_gate": "AND", "or_gate": "OR", "nand_gate": "NAND"},
     ),
 ]
 

@@ -198,6 +198,34 @@ def test_a_function_that_was_never_defined():
     assert failure("step", "def stepp(z): return 1").mistake.name == "not-defined"
 
 
+GATES = {
+    "and_gate": "dict(w=(1, 1), b=-1.5)",
+    "or_gate": "dict(w=(1, 1), b=-0.5)",
+    "nand_gate": "dict(w=(-1, -1), b=1.5)",
+}
+
+
+@pytest.mark.parametrize(
+    ("slips", "wiring", "earns"),
+    [
+        ({"or_gate": "dict(w=(1, 1), b=0)"}, "or_gate, nand_gate, and_gate", True),
+        ({"or_gate": "dict(w=(1, 1), b=0)"}, "and_gate, nand_gate, or_gate", False),
+        ({"and_gate": GATES["or_gate"]}, "or_gate, nand_gate, and_gate", True),
+        (
+            {"and_gate": "dict(w=(1, 1), b=-1)", "nand_gate": "dict(w=(1, 1), b=0)"},
+            "nand_gate, or_gate, and_gate",
+            True,
+        ),
+        (dict.fromkeys(GATES, GATES["and_gate"]), "or_gate, nand_gate, and_gate", False),
+        ({"or_gate": "dict(w=..., b=...)"}, "dict(w=(1, 1), b=0), nand_gate, and_gate", False),
+    ],
+)
+def test_a_slip_in_a_gate_is_not_paid_for_again_in_the_network(slips, wiring, earns):
+    gates = [f"{name} = {answer}" for name, answer in (GATES | slips).items()]
+    network = f"xor_network = dict(zip(['first', 'second', 'output'], [{wiring}]))"
+    assert (lessons.failure("xor_network", "\n".join([*gates, network])) is None) == earns
+
+
 @pytest.mark.parametrize("name", [*CODE, "practice_1", "and_gate", "xor_network", "or_result"])
 def test_an_untouched_exercise_is_not_attempted(name):
     assert failure(name, lessons.cell(name, "release")).status == "not-attempted"
