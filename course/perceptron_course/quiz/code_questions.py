@@ -65,6 +65,7 @@ def questions_on(
         if failing is not None and len(edited) == len(lines) and edited != lines:
             given_away = values[failing], table.results[failing]
             others = [n for n in places if not any(same(table.results[n], v) for v in given_away)]
+            others = [n for n in others if not _repeats_its_call(table, n)] or others
             # On a call that the edit leaves right, the second answer needs no right first one.
             others = [n for n in others if n not in wrong] or others
             found += [(edited, failing, values[failing], draw.choice(others[:4]))] if others else []
@@ -100,6 +101,12 @@ def questions_on(
 
 def _call(table: FunctionTable, place: int) -> str:
     return f"{table.name}({', '.join(arguments.written(table.cases[place]))})"
+
+
+def _repeats_its_call(table: FunctionTable, place: int) -> bool:
+    """Whether the result can be copied from the arguments, as when an update changes nothing."""
+    result = leaves(table.results[place])
+    return len(result) > 1 and all(leaf in leaves(table.cases[place]) for leaf in result)
 
 
 def _is_easy(result: Any) -> bool:
