@@ -32,6 +32,7 @@ class Kind(StrEnum):
     NOT_WRITTEN = auto()
     # Own numbers
     NO_ID = auto()
+    UNFITTING_ID = auto()
     SEVERAL_IDS = auto()
     BORROWED_ID = auto()
     SHARED_ID = auto()
@@ -80,6 +81,10 @@ _SENTENCES = {
     Kind.NO_ID: (
         "The student cell gives no id, so {cells} could not be checked. Find out which id the "
         "numbers were drawn for, put it in, and have it graded again."
+    ),
+    Kind.UNFITTING_ID: (
+        "No answer is right for the id that you supplied, {id!r}. Supply another, or accept the "
+        "score if that is the id they used."
     ),
     Kind.SEVERAL_IDS: "Its numbers were drawn for more than one id in student: {ids}.",
     Kind.BORROWED_ID: "Its numbers were drawn for {id!r}, which is the id of {students}.",

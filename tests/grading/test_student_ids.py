@@ -157,6 +157,8 @@ def test_a_supplied_id_is_graded_on_until_it_is_undone(tmp_path):
     course = Numbered(tmp_path).with_ids()
     course.hand_in("ann", course.paper(forward=course.answer_for("ann")))
     assert not course.grade()["ann"].final
+    supply_id(course.course, "ps1", "ann", "a guess")
+    assert [review.kind for review in course.grade()["ann"].reviews] == [Kind.UNFITTING_ID]
     supplied = supply_id(course.course, "ps1", "ann", "Ann")
     assert course.standings()["ann"].status == "ungraded"
     standing = course.grade()["ann"]

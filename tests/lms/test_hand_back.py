@@ -93,7 +93,7 @@ def test_canvas_feedback_goes_on_the_latest_upload_even_of_the_same_file(run, ba
 def test_a_moodle_group_gets_one_page_in_the_groups_folder_after_the_grades(back):
     said = back(TEAM_DOWNLOAD, "--roster", save("s.csv", team_worksheet()))
     assert list(contents("moodle")) == [f"Team A_13_assignsubmission_file/feedback-{ONE}.html"]
-    assert "first the grades" in said
+    assert "the grades first" in said
 
 
 def test_one_members_own_mark_is_not_shown_to_the_group(back):

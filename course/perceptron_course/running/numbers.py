@@ -41,14 +41,16 @@ class GivenNumbers:
 
     def own_questions(self, judge: Judge) -> set[str]:
         """After the run: the tests that rest on the student's own numbers."""
-        varying = [name for name in judge.tests if judge.checker.find(name).varies]
-        return {test for name in varying for test in judge.tests[name]}
+        return {test for name in _varying(judge) for test in judge.tests[name]}
 
-    def note_doubts(self, notebook: NotebookNode, judge: Judge) -> None:
+    def note_doubts(self, notebook: NotebookNode, judge: Judge, supplied_id: str) -> None:
         """After the run: ask for a review where the numbers or the id may have decided a score."""
         found, ids, own = self.found, judge.checker.ids, self.own_questions(judge)
         if len(ids) > 1:
             found.review(Kind.SEVERAL_IDS, own, ids=[repr(one[:60]) for one in sorted(ids)])
+        verdicts = [judge.checker.verdicts[name] for name in _varying(judge)]
+        if supplied_id and not any(verdict.status == "right" for verdict in verdicts):
+            found.review_if_lost(Kind.UNFITTING_ID, own, id=supplied_id)
         if self.reseeded:  # or last term's answers would pass
             found.review_if_won(Kind.OTHER_SEED, own)
         seen, graded_on = self.work.numbers_seen, numbers_shown(notebook.cells)
@@ -72,6 +74,11 @@ class GivenNumbers:
                 then, now = then.for_student(student), now.for_student(student)
             return bool(then and now and not same(dict(then.given), dict(now.given)))
         return False
+
+
+def _varying(judge: Judge) -> list[str]:
+    """The exercises that were checked on the student's own numbers."""
+    return [name for name in judge.tests if judge.checker.find(name).varies]
 
 
 @lru_cache(maxsize=8)

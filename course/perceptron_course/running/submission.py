@@ -114,7 +114,7 @@ class GradingPath:
                 judge = judge_class(layout.lesson, numbers.tables)
                 execution = Execution(layout, jobs, judge, found)
                 files = execution.run(self.sandbox, workspace, files, helpers) | assignment.fixed
-                numbers.note_doubts(notebook, judge)
+                numbers.note_doubts(notebook, judge, student_id)
                 if execution.timed_out:
                     grading.timeout = self.sandbox.limits.seconds
                 if ids := judge.checker.ids:

@@ -204,7 +204,8 @@ function questions({ lesson, questions }) {
   const actions = (question) => {
     const { title, dropped, full_marks } = question;
     if (dropped || full_marks) {
-      return row(badge(dropped ? "dropped" : "full marks for all"), link(place("changes"), "Undo"));
+      const undo = link(place("changes"), "Undo it in Changes");
+      return row(badge(dropped ? "dropped" : "full marks for all"), undo);
     }
     const full = change(question, "full_marks", "Give everyone full marks", ALL);
     const drop = change(question, "drop", "Drop this question", NONE);

@@ -129,7 +129,7 @@ function announceEndings() {
       ending.scrollIntoView({ block: "nearest" });
       if (!document.querySelector("dialog[open], input:focus")) ending.focus();
     } else if (step.problem) say(sentence(step.problem));
-    else if (step.lesson) say("That has ended. ", link(place("lesson", step.lesson), "See how"));
+    else if (step.lesson) say("Done. ", link(place("lesson", step.lesson), "See the lesson"));
     if (!step.problem) after(step);
   }
 }

@@ -197,7 +197,10 @@ function summary(data) {
       "supply_id",
       [
         p("A student's own numbers are drawn from their id. The work is graded again with it."),
-        field("The id that they used", "text", { value: student.id, required: true }),
+        field("The id that they used", "text", {
+          help: "Ask them, or look at what they typed in another lesson.",
+          required: true,
+        }),
       ],
       { after: () => regrade(data) },
     );

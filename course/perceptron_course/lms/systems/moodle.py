@@ -21,7 +21,7 @@ class Moodle(System):
     sheet = MoodleSheet
     download_steps = "the assignment, Download all submissions."
     feedback_steps = (
-        "Upload first the grades: Moodle skips the grade of anyone who has newer feedback.",
+        "Upload the grades first: Moodle skips the grade of anyone who has newer feedback.",
         "Open the assignment's submissions, and choose Upload multiple feedback files in a zip.",
         "Choose this zip, and confirm.",
     )

@@ -21,7 +21,9 @@ _EXTENSION = re.compile(r"extension granted until:? *(.*?)(?: - |$)", re.IGNOREC
 class MoodleSheet(Sheet):
     lms = "Moodle"
     download_steps = (
-        "the assignment, Download grading worksheet. It has 'Participant N' in a column."
+        "the assignment, Download grading worksheet. It has 'Participant N' in a column. If it is "
+        "not offered, tick Offline grading worksheet and Feedback files in the assignment's "
+        "settings."
     )
     upload_steps = (
         "Open the assignment's submissions, and choose Upload grading worksheet.",
