@@ -7,7 +7,16 @@ from notebook_checks.replies import Reading
 from notebook_checks.tables import Table
 from notebook_checks.verdict import Mistake, Verdict
 
-_SYNTAX = Mistake("syntax-error", "Can you mend that line, or the one above, and run it again?")
+_SYNTAX = Mistake(
+    "syntax-error", "Can you mend the syntax of that line, or just before it, and run it again?"
+)
+
+
+def outdated(table: Table) -> Verdict:
+    """The verdict on an answer whose cell has failed since it last ran well."""
+    text = f"The cell that defines `{table.name}` stopped with an error, so it gives no answer."
+    mend = Mistake("not-defined", "Can you mend the error that its cell shows, and run it again?")
+    return table.wrong(text, (), mend, "undefined")
 
 
 def undefined(table: Table, what: str, reading: Reading | None) -> Verdict:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from notebook_checks import UNDER_THE_GRADER, history, overview, questions
+from notebook_checks.absence import outdated
 from notebook_checks.checker import Checker
 from notebook_checks.functions import Function, FunctionTable
 from notebook_checks.notation import printable
@@ -62,6 +63,7 @@ class Notebook:
         self.functions: dict[str, Function] = {}  # those of them that are functions
         self.hints_given: Counter[str] = Counter()
         self.checked: dict[str, _Checked] = {}
+        self.old = history.OldAnswers(names, self.checker.tables)
         self.folder = Path.cwd()
 
     def load(self, tables: Sequence[Table]) -> None:
@@ -82,6 +84,9 @@ class Notebook:
     def _check(self, name: str) -> Verdict:
         answer, student = self.names.get(name), self.names.get("student")
         self.checked[name] = _Checked(answer, student, history.defining_cell(self.names, name))
+        if name in self.old and not _is_run_by_nbgrader():  # a fresh run would not have it
+            self.checker.verdicts[name] = outdated(self.checker.find(name))
+            return self.checker.verdicts[name]
         return self.checker.check(name)
 
     def hidden(self, name: str, seed: int | None, table: Table | None) -> None:
@@ -135,7 +140,8 @@ class Notebook:
         last, known = self.checked.get(name), name in self.checker.tables
         changed = not last or last.answer is not self.names.get(name)
         moved_on = last and last.student is not self.names.get("student")
-        redone = changed and history.defining_cell(self.names, name).strip() in above
+        failed = name in self.old or (last and self.checker.verdicts[name].kind == "undefined")
+        redone = (changed or failed) and history.defining_cell(self.names, name).strip() in above
         if known and name in self.names and (not last or redone or (moved_on and not changed)):
             self._check(name)
             last, changed = self.checked[name], False

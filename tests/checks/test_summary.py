@@ -100,3 +100,20 @@ def test_an_empty_written_answer_is_listed_beside_a_backup_that_has_one(session)
     assert f"worth {written.metadata.nbgrader.points:g} more" in session.run("summary")
     written.source = ""
     assert row(session.run_all(), grade_id(written)).startswith("○")
+
+
+@pytest.mark.parametrize("broken", [RIGHT.replace("eta):", "eta)"), f"1 / 0\n{RIGHT}"])
+def test_an_answer_whose_cell_has_since_failed_is_not_called_right(session, broken):
+    session.cells["update"].source = RIGHT
+    assert row(session.run_all()).startswith("✓")
+    session.cells["update"].source = broken
+    assert row(session.run("update", "summary")).startswith("✗ update: not yet, 0 of 5")
+    assert "stopped with an error" in session.run("update_check")
+    session.cells["update"].source = f"{RIGHT}\n1 / 0"  # which comes after the answer
+    assert session.run("update", "update_check").startswith("Right")
+
+
+def test_a_cell_that_fails_below_the_check_costs_nothing(session):
+    session.cells["update"].source = RIGHT
+    session.add_below_the_check("update = 1 / 0")
+    assert row(session.run_all()).startswith("✓ update: right, 5 of 5")
