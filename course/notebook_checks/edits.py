@@ -263,6 +263,9 @@ def _repeated(code: Code, outlines: list[list[_Line]], unread: list[str]) -> Ite
                 groups["indices", outline, int(new) - int(old)].append(edit)
             if edit.kind == "extra" and old.startswith(new):
                 groups["tails", n, old.removeprefix(new)].append(edit)
+            call, _, inside = old.partition("(")
+            if edit.kind == "extra" and call and inside.lstrip("(").startswith(new.strip("()")):
+                groups["needless calls", call].append(edit)  # each `round(x, 2)` becomes `x`
             if has_twins:
                 change = [new] if edit.kind == "name" else _difference(old, new)
                 groups["same place", outline, place, edit.kind, *change].append(edit)

@@ -232,6 +232,9 @@ def _calls(code: Code, node: ast.Call, parent: ast.AST, scope: Scope) -> Rewrite
     text, only = code[node], node.args[0] if len(node.args) == 1 else None
     if "random" in code[node.func]:
         yield "extra", f"(0 * {text})"
+    if only and (code[node.func] in scope.names or not hasattr(node.func, "ctx")):  # as in 2(1 - h)
+        opening = code.text.index("(", code.span(node.func)[1])
+        yield "missing", code.changed(node, (opening, opening, " * "))
     if isinstance(node.func, ast.Attribute):
         yield "extra", code.operand(node.func.value)
     inside = only.elt if isinstance(only, ast.GeneratorExp | ast.ListComp) else only

@@ -181,7 +181,18 @@ def judge(table: NumbersTable, reading: Reading | None) -> Verdict:
     mistake = _mistake(table, given, keys) or _mistake(table, given, keys[: first + 1])
     if mistake is None and reading and reading.caret:
         mistake = usual("caret-for-power")
-    return table.wrong(text, [(f"Your {wrong[0]}", shown(given[wrong[0]]))], mistake)
+    facts = [(f"Your {wrong[0]}", shown(given[wrong[0]]))]
+    if mistake is None:
+        facts += _first_wrong_entry(given[wrong[0]], table.answer[wrong[0]], table.within)
+    return table.wrong(text, facts, mistake)
+
+
+def _first_wrong_entry(given: Any, wanted: Any, within: float) -> list[tuple[str, str]]:
+    pairs = [*zip(leaves(given), leaves(wanted), strict=False)]
+    for n, (theirs, ours) in enumerate(pairs if len(pairs) > 1 else (), 1):
+        if not same(theirs, ours, within):
+            return [("First wrong entry", f"{shown(theirs)}, in place {n}")]
+    return []
 
 
 def read_answer(

@@ -165,6 +165,11 @@ def test_typed_answers(name, answer, told):
     assert (verdict.record()["mistake"] if verdict else "right") == told
 
 
+def test_a_list_with_no_known_mistake_is_told_its_first_wrong_entry():
+    verdict = failure("two_losses", "two_losses = dict(perceptron=(1.5, 0, 0), hinge=(2.5, 7, 0))")
+    assert verdict.facts[-1] == ("First wrong entry", "7, in place 2")
+
+
 def test_an_exception_is_shown_at_the_students_line_even_from_inside_the_library():
     verdict = failure("chain", "def chain(x, first, second):\n  h = 1\n  pl.predict(h, [1], 0)")
     assert [label for label, _ in verdict.facts] == ["Call", "Stopped at line 3", "TypeError"]

@@ -51,6 +51,22 @@ def test_the_instructor_sets_what_a_slip_keeps(options, kept):
     assert (visible.names, visible.kept, hidden.kept) == ({"added"}, kept, kept)
 
 
+@pytest.mark.parametrize(
+    ("name", "slips"),
+    [
+        ("backpropagate", {"h1 * (1 - h1)": "h1(1 - h1)"}),
+        ("update", {t: f"round({t}, 2)" for t in ("weight + eta * e * value", "bias + eta * e")}),
+    ],
+)
+def test_a_missing_star_or_a_habit_of_rounding_is_one_slip(name, slips):
+    code = solution(name)
+    for right, wrong in slips.items():
+        assert right in code
+        code = code.replace(right, wrong)
+    verdict = failure(name, code)
+    assert verdict.kept == 0.5 and verdict.line
+
+
 def test_the_edit_must_mend_the_hidden_cases_too():
     visible, hidden = final(
         "def spread(v):\n    a, b, c = v\n    return max(a, b, c) * min(a, b, c)"

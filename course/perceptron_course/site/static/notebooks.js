@@ -71,7 +71,7 @@ export function progress({ cells }) {
       done.written += Number(!["", PLACEHOLDER].includes(text(cell.source).trim()));
     } else if (role(cell).grade && !role(cell).solution && records.length) {
       const shares = records.map(({ kept, status }) => kept || Number(status === "right"));
-      done.right += Number(isRight(cell.outputs));
+      done.right += Number(Math.min(...shares) === 1);
       done.points += role(cell).points * Math.min(...shares);
     }
   }
