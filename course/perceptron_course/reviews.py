@@ -83,8 +83,8 @@ _SENTENCES = {
         "numbers were drawn for, put it in, and have it graded again."
     ),
     Kind.UNFITTING_ID: (
-        "No answer is right for the id that you supplied, {id!r}. Supply another, or accept the "
-        "score if that is the id they used."
+        "Half or more of its own-number answers do not fit the id that you supplied, {id!r}. "
+        "Supply another, or accept the score if that is the id they used."
     ),
     Kind.SEVERAL_IDS: "Its numbers were drawn for more than one id in student: {ids}.",
     Kind.BORROWED_ID: "Its numbers were drawn for {id!r}, which is the id of {students}.",

@@ -299,7 +299,7 @@ def test_our_lessons_get_a_missing_id_slides_a_handout_and_a_quiz(lecturer, tmp_
         download.writestr("ada.ipynb", json.dumps(notebook))
     lecturer.open(f"#/lesson/{lesson}").page.set_input_files("#work", tmp_path / "work.zip")
     lecturer.sees("gives no id").click("ada", "Supply the id").submit(text="not ada")
-    lecturer.sees("No answer is right for the id").click("Supply the id").submit(text="ada")
+    lecturer.sees("do not fit the id").click("Supply the id").submit(text="ada")
     lecturer.sees("“ada” was supplied")
     expect(lecturer.page.locator("main")).not_to_contain_text(
         re.compile("needs review|ungraded"), timeout=PATIENCE

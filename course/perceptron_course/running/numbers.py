@@ -48,8 +48,8 @@ class GivenNumbers:
         found, ids, own = self.found, judge.checker.ids, self.own_questions(judge)
         if len(ids) > 1:
             found.review(Kind.SEVERAL_IDS, own, ids=[repr(one[:60]) for one in sorted(ids)])
-        verdicts = [judge.checker.verdicts[name] for name in _varying(judge)]
-        if supplied_id and not any(verdict.status == "right" for verdict in verdicts):
+        said = [judge.checker.verdicts[name].status for name in _varying(judge)]
+        if supplied_id and said.count("wrong") >= said.count("right"):  # one may fit by luck
             found.review_if_lost(Kind.UNFITTING_ID, own, id=supplied_id)
         if self.reseeded:  # or last term's answers would pass
             found.review_if_won(Kind.OTHER_SEED, own)

@@ -101,3 +101,13 @@ def test_more_packages_load_when_first_imported(visitor, small, editions):
     expect(lesson.output(lesson.add(code))).to_contain_text("contourpy did not arrive")
     small.lost = []
     expect(lesson.output(lesson.add(code))).to_contain_text("777")
+
+
+def test_an_answer_whose_cell_has_since_failed_is_not_called_right(visitor, small):
+    lesson = open_lesson(visitor, small, "a")
+    lesson.type("total", "total = dict(n=11)")
+    lesson.run("total", "check")
+    expect(lesson.output("check")).to_contain_text("Right")
+    lesson.type("total", "total = dict(n=11,0)")
+    lesson.run("total", "check")
+    expect(lesson.output("check")).to_contain_text("stopped with an error")
