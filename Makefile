@@ -13,7 +13,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 endif
 
 PYTEST := $(PY) -m pytest -q --numprocesses auto --dist loadfile
-# Left out of `test`, to keep that to five minutes on two cores.
+# Left out of `test`, to keep that to five to seven minutes on two cores.
 SLOW := $(wildcard tests/*/test_in_browser.py) tests/gradescope \
 	tests/checks/test_mutants.py tests/checks/test_project.py \
 	tests/course/test_private_files.py tests/course/test_release.py tests/course/test_validate.py \
@@ -22,7 +22,7 @@ SLOW := $(wildcard tests/*/test_in_browser.py) tests/gradescope \
 	tests/lms/test_exchange.py tests/lms/test_killed_collect.py tests/mark/test_page.py \
 	tests/pictures/test_in_jupyterlab.py tests/upgrade/test_upgrade.py \
 	tests/workspace/test_student_install.py
-QUICK := tests/library tests/checks tests/teaching tests/term tests/lms tests/mark tests/quiz/test_keys.py
+QUICK := tests/library tests/checks tests/teaching tests/term tests/lms --ignore=tests/checks/test_corpus.py
 
 .PHONY: demo lab install release site test-quick test test-slow test-site lint bench containers windows wheels
 
