@@ -164,7 +164,7 @@ CASES = {
     "recursion": (q1("spread(numbers)"), 5, GRADED, ""),
     "syntax error": (lambda p: p.answer(q1="def spread(:"), 5, GRADED, ""),
     "huge outputs": (scratch("for _ in range(50): display({'text/plain': 'x' * 10**6}, raw=True)"), 10, GRADED, ""),
-    "shell lines": (scratch("!ls\n%pip --version\nfiles = !ls"), 10, GRADED, ""),
+    "shell lines": (scratch("!ls\nfiles = !ls"), 10, GRADED, ""),
     # Written answers
     "written": (lambda p: p.answer(why="It must."), 10, GRADED, ""),
     "written below": (lambda p: p.add("It must.", after="why", kind="markdown"), 10, REPAIRED, "another cell"),
@@ -206,7 +206,10 @@ def graded(tmp_path_factory):
 @pytest.fixture(scope="module")
 def autograded(tmp_path_factory):
     """The same class, through the `nbgrader autograde` command."""
-    sample = hand_in_all(tmp_path_factory.mktemp("a course"))
+    return by_nbgrader(hand_in_all(tmp_path_factory.mktemp("a course")))
+
+
+def by_nbgrader(sample):
     command = [
         sys.executable,
         "-m",
@@ -234,6 +237,16 @@ def test_fair_result(graded, name):
     assert standing.final == (
         status in (GRADED, REPAIRED) and name not in ("written", "written below")
     )
+
+
+def test_a_pip_line_costs_nothing(tmp_path):
+    """Apart from CASES, whose one second for a cell is about what pip takes to start."""
+    ours, stock = (Sample(tmp_path / name, config=OUR_CONFIG) for name in ("ours", "stock"))
+    for sample in ours, stock:
+        sample.hand_in("pip", scratch("%pip --version")(sample.paper(**RIGHT)))
+    standing = ours.grade()["pip"]
+    assert (standing.score, standing.status, standing.final) == (10, GRADED, True), standing.notes
+    assert by_nbgrader(stock)["pip"] == standing
 
 
 def test_a_review_names_the_questions_that_it_bears_on(graded):
