@@ -91,7 +91,7 @@ def work(course: Course, student: str, lesson: str) -> View:
         "lesson": named,
         "questions": _questions(course, lesson),
         "standing": _summary(standing) | {"marks": standing.marks, "version": standing.version},
-        "lacks_id": bool(in_force(course, lesson).get(Kind.STUDENT_ID, student))
+        "may_supply_id": bool(in_force(course, lesson).get(Kind.STUDENT_ID, student))
         or any(one.kind is Reason.NO_ID for one in standing.reviews + standing.settled),
         "attempts": attempts(course, lesson, student),
         "changes": [row for row in history.changes(course, student) if row.assignment == lesson],

@@ -48,8 +48,7 @@ class GivenNumbers:
         found, ids, own = self.found, judge.checker.ids, self.own_questions(judge)
         if len(ids) > 1:
             found.review(Kind.SEVERAL_IDS, own, ids=[repr(one[:60]) for one in sorted(ids)])
-        said = [judge.checker.verdicts[name].status for name in _varying(judge)]
-        if supplied_id and said.count("wrong") >= said.count("right"):  # one may fit by luck
+        if supplied_id and _half_are_wrong(judge):
             found.review_if_lost(Kind.UNFITTING_ID, own, id=supplied_id)
         if self.reseeded:  # or last term's answers would pass
             found.review_if_won(Kind.OTHER_SEED, own)
@@ -79,6 +78,12 @@ class GivenNumbers:
 def _varying(judge: Judge) -> list[str]:
     """The exercises that were checked on the student's own numbers."""
     return [name for name in judge.tests if judge.checker.find(name).varies]
+
+
+def _half_are_wrong(judge: Judge) -> bool:
+    """Of the answers on own numbers. One alone may fit another id by luck."""
+    said = [judge.checker.verdicts[name].status for name in _varying(judge)]
+    return said.count("wrong") >= said.count("right")
 
 
 @lru_cache(maxsize=8)

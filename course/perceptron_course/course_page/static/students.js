@@ -223,7 +223,7 @@ function summary(data) {
       button("Extend", extend),
       standing.status !== "excused" && button("Excuse", excuse),
       button("Override the total", total),
-      attempts.length > 0 && data.lacks_id && stepButton("Supply the id", supply),
+      attempts.length > 0 && data.may_supply_id && stepButton("Supply the id", supply),
     ),
   );
 }
